@@ -1,0 +1,45 @@
+ACLOCAL_AMFLAGS = -I m4
+
+warnings = -Wall -Wextra -Wshadow -Wundef -Wformat=2 $(WERROR)
+strict_warnings = -Wpedantic -Wconversion -Wcast-qual -Wvla -Wstrict-prototypes \
+	-Wmissing-prototypes -Wwrite-strings
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/lib
+AM_CFLAGS = -std=c11 -pthread $(warnings) $(strict_warnings)
+AM_CXXFLAGS = -std=c++17 -pthread $(warnings)
+
+# -fno-builtin keeps the compiler from removing or folding the calls under test.
+test_cflags = -std=gnu11 -pthread -fno-builtin $(warnings) $(CRITERION_CFLAGS)
+
+# Each folder's local.mk adds to these.
+core_sources =
+bin_PROGRAMS =
+pkglibexec_PROGRAMS =
+noinst_PROGRAMS =
+noinst_LTLIBRARIES =
+check_PROGRAMS =
+check_LTLIBRARIES =
+dist_man_MANS =
+TESTS =
+CLEANFILES =
+EXTRA_DIST = README.md docs
+
+include_HEADERS = include/snug.h
+pkginclude_HEADERS =
+
+include lib/platform/local.mk
+include lib/report/local.mk
+include lib/heap/local.mk
+include lib/malloc/local.mk
+include lib/region/local.mk
+include lib/layout/local.mk
+include lib/local.mk
+include tools/snug/local.mk
+include tools/snug-layout/local.mk
+include bench/local.mk
+include examples/local.mk
+include tests/heap/local.mk
+include tests/region/local.mk
+include tests/layout/local.mk
+include tests/command/local.mk
+include tests/system/local.mk

@@ -1,0 +1,19 @@
+# Both libraries hold the whole core, so that each needs only libc.
+library_cflags = $(AM_CFLAGS) -fvisibility=hidden -fno-builtin-malloc
+# nodelete: a thread that exits after dlclose still runs the heap's key destructor.
+library_ldflags = -version-info 0:0:0 -no-undefined -Wl,-z,nodelete
+
+noinst_LTLIBRARIES += libcore.la
+libcore_la_SOURCES = $(core_sources)
+libcore_la_CFLAGS = $(library_cflags)
+
+lib_LTLIBRARIES = libsnug.la libsnug-malloc.la
+
+libsnug_la_SOURCES =
+libsnug_la_LIBADD = libcore.la
+libsnug_la_LDFLAGS = $(library_ldflags)
+
+libsnug_malloc_la_SOURCES = $(malloc_sources)
+libsnug_malloc_la_CFLAGS = $(library_cflags)
+libsnug_malloc_la_LIBADD = libcore.la
+libsnug_malloc_la_LDFLAGS = $(library_ldflags)

@@ -1,0 +1,32 @@
+#include "platform/message.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+void message_print(const char *format, ...)
+{
+    int saved_errno = errno;
+    char line[256] = "snug: ";
+    size_t length = strlen(line);
+
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line + length, sizeof line - length, format, arguments);
+    va_end(arguments);
+
+    length = strlen(line);
+    line[length++] = '\n';
+    while (write(STDERR_FILENO, line, length) < 0 && errno == EINTR)
+        continue;
+    errno = saved_errno;
+}
+
+void message_abort(const char *fault, const void *address)
+{
+    message_print("%s: %p", fault, address);
+    abort();
+}

@@ -1,0 +1,10 @@
+/* One line on stderr, prefixed "snug: ", without allocating, locking or changing errno. */
+#ifndef SNUG_MESSAGE_H
+#define SNUG_MESSAGE_H
+
+__attribute__((cold, format(printf, 1, 2))) void message_print(const char *format, ...);
+
+/* Stops the program with "snug: FAULT: ADDRESS". */
+__attribute__((cold)) _Noreturn void message_abort(const char *fault, const void *address);
+
+#endif

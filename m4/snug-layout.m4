@@ -1,0 +1,2 @@
+# What snug layout need.
+AC_DEFUN([SNUG_CHECK_LAYOUT], [])
