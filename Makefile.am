@@ -9,7 +9,14 @@ AM_CFLAGS = -std=c11 -pthread $(warnings) $(strict_warnings)
 AM_CXXFLAGS = -std=c++17 -pthread $(warnings)
 
 # -fno-builtin keeps the compiler from removing or folding the calls under test.
-test_cflags = -std=gnu11 -pthread -fno-builtin $(warnings) $(CRITERION_CFLAGS)
+test_flags = -pthread -fno-builtin -I$(srcdir)/tests $(warnings)
+test_cflags = -std=gnu11 $(test_flags) $(CRITERION_CFLAGS)
+test_cxxflags = -std=gnu++17 $(test_flags) $(CRITERION_CFLAGS)
+
+# Test programs run under TEST_WRAPPER, an emulator or Valgrind; scripts apply it themselves.
+TEST_EXTENSIONS = .sh
+LOG_COMPILER = $(LIBTOOL) --mode=execute $(TEST_WRAPPER)
+AM_TESTS_ENVIRONMENT = export CC='$(CC)' CXX='$(CXX)' TEST_WRAPPER='$(TEST_WRAPPER)';
 
 # Each folder's local.mk adds to these.
 core_sources =
@@ -38,8 +45,14 @@ include tools/snug/local.mk
 include tools/snug-layout/local.mk
 include bench/local.mk
 include examples/local.mk
+include tests/support/local.mk
 include tests/heap/local.mk
 include tests/region/local.mk
 include tests/layout/local.mk
 include tests/command/local.mk
 include tests/system/local.mk
+
+list-tests:
+	@printf '%s\n' $(TESTS)
+
+.PHONY: list-tests

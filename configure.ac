@@ -12,16 +12,27 @@ AM_PROG_AR
 LT_INIT
 PKG_PROG_PKG_CONFIG
 
+AC_LANG_PUSH([C++])
+AC_CACHE_CHECK([for a working C++17 compiler], [snug_cv_have_cxx],
+  [saved_CXXFLAGS=$CXXFLAGS
+   CXXFLAGS="$CXXFLAGS -std=c++17"
+   AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <memory_resource>]],
+       [[return !std::pmr::get_default_resource();]])],
+     [snug_cv_have_cxx=yes], [snug_cv_have_cxx=no])
+   CXXFLAGS=$saved_CXXFLAGS])
+AC_LANG_POP([C++])
+AS_IF([test "$snug_cv_have_cxx" = no],
+  [AC_MSG_WARN([a C++17 compiler is missing: the C++ tests and examples are left out])])
+AM_CONDITIONAL([HAVE_CXX], [test "$snug_cv_have_cxx" = yes])
+AM_CONDITIONAL([HAVE_SHARED], [test "$enable_shared" = yes])
+
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 
 AC_CHECK_HEADERS([valgrind/memcheck.h], [],
   [AC_MSG_WARN([valgrind/memcheck.h is missing: Valgrind will not see snug's blocks])])
 
-PKG_CHECK_MODULES([CRITERION], [criterion], [have_criterion=yes],
-  [AC_MSG_WARN([Criterion is missing: `make check' needs it])])
-AM_CONDITIONAL([HAVE_CRITERION], [test "$have_criterion" = yes])
-
+SNUG_CHECK_TESTS
 SNUG_CHECK_REGION
 SNUG_CHECK_COMMAND
 SNUG_CHECK_LAYOUT

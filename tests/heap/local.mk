@@ -1,7 +1,5 @@
-if HAVE_CRITERION
 check_PROGRAMS += tests/heap/api
 TESTS += tests/heap/api
-endif
 
 tests_heap_api_SOURCES = tests/heap/align.c
 tests_heap_api_CFLAGS = $(test_cflags)

@@ -1,0 +1,17 @@
+# What the tests need. Without Criterion the library tests run on tests/support/bare, which
+# CRITERION_CFLAGS and CRITERION_LIBS then name.
+AC_DEFUN([SNUG_CHECK_TESTS], [
+AC_ARG_VAR([TEST_WRAPPER], [command that runs each test program, such as an emulator])
+AC_ARG_WITH([criterion],
+  [AS_HELP_STRING([--without-criterion], [run the library tests on a minimal runner])])
+
+have_criterion=no
+AS_IF([test "$with_criterion" != no],
+  [PKG_CHECK_MODULES([CRITERION], [criterion], [have_criterion=yes],
+    [AS_IF([test "$with_criterion" = yes], [AC_MSG_ERROR([Criterion is missing])],
+      [AC_MSG_WARN([Criterion is missing: "make check" will run only the library tests])])])])
+AS_IF([test "$have_criterion" = no],
+  [CRITERION_CFLAGS='$(bare_cflags)'
+   CRITERION_LIBS=tests/support/libbare.la])
+AM_CONDITIONAL([HAVE_CRITERION], [test "$have_criterion" = yes])
+])
