@@ -1,0 +1,13 @@
+pkginclude_HEADERS += include/snug/arena.h include/snug/pool.h
+
+# The files outside hosted/ also build freestanding.
+EXTRA_DIST += \
+	lib/region/arena.c lib/region/arena_core.h lib/region/arena_fill.c \
+	lib/region/buffer.h lib/region/host.h \
+	lib/region/pool.c lib/region/pool_core.h \
+	lib/region/watch.h \
+	lib/region/hosted/arena_growth.c lib/region/hosted/arena_print.c \
+	lib/region/hosted/checker.c lib/region/hosted/checker.h \
+	lib/region/hosted/chunk.c lib/region/hosted/chunk.h \
+	lib/region/hosted/pool_growth.c \
+	lib/region/hosted/watch.c

@@ -1,0 +1,121 @@
+/* Carving an arena's current chunk, which in a caller's buffer is the only one. */
+#include "arena_core.h"
+#include "buffer.h"
+#include "host.h"
+
+_Static_assert(sizeof(snug_arena) + _Alignof(void *) - 1 + SNUG_ARENA_ALIGN - 1 <=
+                   SNUG_ARENA_OVERHEAD,
+               "SNUG_ARENA_OVERHEAD must cover the record and its padding");
+
+snug_arena *snug_arena_create_in(void *buffer, size_t bytes)
+{
+    struct buffer_layout layout;
+    if (!buffer_divide(buffer, bytes, sizeof(snug_arena), SNUG_ARENA_ALIGN, SNUG_ARENA_ALIGN,
+                       &layout))
+        return host_no_memory();
+
+    struct watch *watch = watch_start_in_buffer(buffer, bytes);
+    snug_arena *arena = layout.record;
+    host_zero(arena, sizeof *arena);
+    arena->held = bytes;
+    arena->watch = watch;
+    arena_enter(arena, layout.base, snug_align_down(SNUG_ARENA_ALIGN, layout.room));
+    if (watching(watch))
+        watch_add_span(watch, layout.base, layout.room);
+    return arena;
+}
+
+void snug_arena_destroy(snug_arena *arena)
+{
+    if (arena && arena->growth)
+        arena->growth->destroy(arena);
+    else if (arena && watching(arena->watch))
+        watch_stop(arena->watch);
+}
+
+void *snug_arena_alloc_slow(snug_arena *arena, size_t align, size_t size)
+{
+    if (!snug_is_power_of_two(align))
+        return host_bad_alignment();
+    if (size > PTRDIFF_MAX)
+        return host_no_memory();
+
+    char *next = arena->window.next;
+    size_t room = (size_t)(arena->end - next);
+    size_t before = snug_pointer_padding(align, next);
+    size_t footprint = arena_footprint(arena, size);
+    if (before > room || footprint > room - before)
+        return arena->growth ? arena->growth->alloc(arena, align, size) : host_no_memory();
+
+    arena_seek(arena, next + before + footprint);
+    arena->window.padding += before + footprint - size;
+    if (watching(arena->watch))
+        watch_allocated(arena->watch, next + before, size);
+    return next + before;
+}
+
+bool snug_arena_resize(snug_arena *arena, void *block, size_t old_size, size_t size)
+{
+    if (!block || size > PTRDIFF_MAX)
+        return false;
+
+    char *start = block;
+    size_t old_footprint = arena_footprint(arena, old_size);
+    size_t footprint = arena_footprint(arena, size);
+    /* Another chunk may end just where an empty current one begins. */
+    if (start + old_footprint == arena->window.next && arena->window.next != arena->base) {
+        if (footprint > (size_t)(arena->end - start))
+            return false;
+        arena_seek(arena, start + footprint);
+    } else if (arena->growth && arena->growth->fits_alone(arena, start, footprint)) {
+        arena->spent += footprint - old_footprint;
+    } else if (footprint <= old_footprint) {
+        footprint = old_footprint;
+    } else {
+        return false;
+    }
+
+    arena->window.padding += (footprint - size) - (old_footprint - old_size);
+    if (watching(arena->watch))
+        watch_resized(arena->watch, block, old_size, size);
+    return true;
+}
+
+snug_mark snug_arena_mark(const snug_arena *arena)
+{
+    return (snug_mark){arena->window.next, arena->window.padding, arena->spent, arena->depth};
+}
+
+/* Frees the current chunk from `next` on. */
+static void cut(snug_arena *arena, char *next, size_t padding, size_t spent)
+{
+    if (watching(arena->watch))
+        watch_cut(arena->watch, next, arena->end);
+    arena_seek(arena, next);
+    arena->window.padding = padding;
+    arena->spent = spent;
+}
+
+void snug_arena_rewind(snug_arena *arena, snug_mark mark)
+{
+    if (mark.depth < arena->depth)
+        arena->growth->unwind(arena, mark.depth);
+    /* A mark may lie ahead of `next`, if the block before it has shrunk since. */
+    if (mark.depth != arena->depth ||
+        (uintptr_t)mark.next - (uintptr_t)arena->base > (size_t)(arena->end - arena->base))
+        host_abort("rewind to a mark that is void or another arena's", mark.next);
+    cut(arena, mark.next, mark.padding, mark.spent);
+}
+
+void snug_arena_reset(snug_arena *arena)
+{
+    if (arena->depth > 0)
+        arena->growth->unwind(arena, 0);
+    cut(arena, arena->base, 0, 0);
+}
+
+snug_arena_stats snug_arena_get_stats(const snug_arena *arena)
+{
+    size_t used = arena->spent + (size_t)(arena->window.next - arena->base);
+    return (snug_arena_stats){used - arena->window.padding, arena->window.padding, arena->held};
+}

@@ -1,0 +1,104 @@
+/* A pool on the heap: a list of chunks that only grows, each holding one run of slots. */
+#include "region/host.h"
+#include "region/hosted/chunk.h"
+#include "region/pool_core.h"
+
+#include <snug/heap.h>
+#include <sys/param.h>
+
+struct heap_pool {
+    snug_pool core;
+    struct chunk *chunks;     /* oldest first */
+    struct chunk **unentered; /* the link to the first chunk not entered since the last reset */
+    struct chunk **last;      /* the null link that ends the list */
+    size_t align;
+    size_t limit;
+};
+
+static bool extend(snug_pool *core, size_t slots)
+{
+    struct heap_pool *pool = (struct heap_pool *)core;
+    size_t allowed = pool->limit - core->total, size;
+    if (slots > allowed || __builtin_mul_overflow(slots, core->window.stride, &size) ||
+        __builtin_add_overflow(size, core->gap, &size))
+        return false;
+    struct chunk *chunk = chunk_create(core->watch, pool->align, size);
+    if (!chunk)
+        return false;
+
+    chunk->slots = MIN((chunk->size - core->gap) / core->window.stride, allowed);
+    *pool->last = chunk;
+    pool->last = &chunk->next;
+    core->held += chunk_held(chunk);
+    pool_add_run(core, chunk->base + core->gap, chunk->slots);
+    return true;
+}
+
+/* Doubles the pool, within the bounds on a chunk. Short of memory, settles for less. */
+static bool grow(struct heap_pool *pool)
+{
+    snug_pool *core = &pool->core;
+    size_t stride = core->window.stride;
+    size_t size = MIN(MAX(core->total * stride, CHUNK_FIRST_SIZE), CHUNK_FULL_SIZE);
+    for (size_t slots = MIN(MAX(size / stride, 1), pool->limit - core->total); slots; slots /= 2) {
+        if (extend(core, slots))
+            return true;
+    }
+    return false;
+}
+
+static bool advance(snug_pool *core)
+{
+    struct heap_pool *pool = (struct heap_pool *)core;
+    if (!*pool->unentered && !grow(pool))
+        return false;
+    struct chunk *chunk = *pool->unentered;
+    pool->unentered = &chunk->next;
+    pool_enter_run(core, chunk->base + core->gap, chunk->slots);
+    return true;
+}
+
+static void restart(snug_pool *core)
+{
+    struct heap_pool *pool = (struct heap_pool *)core;
+    pool->unentered = &pool->chunks;
+}
+
+static void destroy(snug_pool *core)
+{
+    struct heap_pool *pool = (struct heap_pool *)core;
+    chunk_destroy_list(core->watch, pool->chunks);
+    if (watching(core->watch))
+        watch_stop(core->watch);
+    SNUG_DELETE(pool);
+}
+
+static const struct pool_growth on_heap = {advance, extend, restart, destroy};
+
+snug_pool *snug_pool_create(size_t align, size_t size, const snug_pool_options *options)
+{
+    size_t stride = pool_stride(align, size);
+    struct heap_pool *pool = stride ? SNUG_NEW(struct heap_pool) : NULL;
+    if (!pool)
+        return NULL;
+
+    struct watch *watch = watch_start_on_heap();
+    size_t gap = watching(watch) ? MAX(align, WATCH_GAP) : 0;
+    *pool = (struct heap_pool){
+        .core = {.window = {.stride = stride + gap},
+                 .size = size,
+                 .gap = gap,
+                 .held = snug_good_size(sizeof *pool),
+                 .growth = &on_heap,
+                 .watch = watch},
+        .unentered = &pool->chunks,
+        .last = &pool->chunks,
+        .align = align,
+        .limit = options && options->limit ? options->limit : SIZE_MAX,
+    };
+    if (options && !snug_pool_reserve(&pool->core, options->reserve)) {
+        destroy(&pool->core);
+        return NULL;
+    }
+    return &pool->core;
+}
