@@ -57,8 +57,28 @@ SNUG_API bool snug_check(void);
 
 SNUG_END_DECLS
 
-/* An uninitialised T, at T's own alignment, or NULL. No C++ constructor or destructor runs. */
+/* SNUG_NEW gives an uninitialised T at T's own alignment, or NULL. No C++ constructor or destructor
+ * runs. With -DSNUG_INLINE and the static library, both macros compile to the fast path itself. */
+#ifdef SNUG_INLINE
+#include <snug/fast.h>
+
+SNUG_FAST void *snug_inline_new(size_t align, size_t size)
+{
+    void *block;
+    return snug_try_allocate(align, size, &block) ? block : snug_aligned_alloc(align, size);
+}
+
+SNUG_FAST void snug_inline_delete(void *block)
+{
+    if (!snug_try_free(block))
+        snug_free(block);
+}
+
+#define SNUG_NEW(T) ((T *)snug_inline_new(SNUG_ALIGNOF(T), sizeof(T)))
+#define SNUG_DELETE(pointer) snug_inline_delete(pointer)
+#else
 #define SNUG_NEW(T) ((T *)snug_aligned_alloc(SNUG_ALIGNOF(T), sizeof(T)))
 #define SNUG_DELETE(pointer) snug_free(pointer)
+#endif
 
 #endif

@@ -1,1 +1,5 @@
-malloc_sources =
+malloc_sources = \
+	lib/malloc/cxx_runtime.c lib/malloc/cxx_runtime.h \
+	lib/malloc/libc.h \
+	lib/malloc/malloc.c \
+	lib/malloc/new.c

@@ -1,6 +1,7 @@
 #include "platform/message.h"
 
-#include <errno.h>
+#include "platform/keep_errno.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,7 +10,7 @@
 
 void message_print(const char *format, ...)
 {
-    int saved_errno = errno;
+    KEEP_ERRNO;
     char line[256] = "snug: ";
     size_t length = strlen(line);
 
@@ -22,7 +23,6 @@ void message_print(const char *format, ...)
     line[length++] = '\n';
     while (write(STDERR_FILENO, line, length) < 0 && errno == EINTR)
         continue;
-    errno = saved_errno;
 }
 
 void message_abort(const char *fault, const void *address)

@@ -1,0 +1,65 @@
+#include "heap/pagemap.h"
+
+#include "platform/shared.h"
+
+PROCESS_WIDE struct leaf_stock {
+    struct leaf *spare; /* linked through spans[0] */
+    size_t spare_count;
+    size_t bytes;
+} snug_private_leaf_stock;
+
+static struct leaf_stock *const stock = &snug_private_leaf_stock;
+
+static bool stock_up(size_t count)
+{
+    while (stock->spare_count < count) {
+        struct leaf *leaf = os_map(PAGE, sizeof *leaf);
+        if (!leaf)
+            return false;
+        if (stock->spare)
+            leaf->spans[0] = (struct span *)stock->spare;
+        stock->spare = leaf;
+        stock->spare_count++;
+        stock->bytes += sizeof *leaf;
+    }
+    return true;
+}
+
+static struct leaf *take_spare(void)
+{
+    struct leaf *leaf = stock->spare;
+    stock->spare = NULL;
+    if (--stock->spare_count > 0) {
+        stock->spare = (struct leaf *)leaf->spans[0];
+        leaf->spans[0] = NULL;
+    }
+    return leaf;
+}
+
+bool pagemap_cover(uintptr_t start, size_t bytes)
+{
+    size_t last = (start + bytes - 1) >> SNUG_LEAF_BITS;
+    if (last >= SNUG_LEAVES)
+        return false;
+    for (size_t index = start >> SNUG_LEAF_BITS; index <= last; index++) {
+        if (snug_private_tables.leaves[index])
+            continue;
+        if (!stock_up(1))
+            return false;
+        SNUG_POKE(snug_private_tables.leaves[index], take_spare()->pages);
+    }
+    return true;
+}
+
+bool pagemap_reserve(size_t bytes)
+{
+    /* Spares are kept, so a request that no machine could meet must not stock up for itself. */
+    enum { MOST_SPARES = 256 };
+    size_t count = (bytes >> SNUG_LEAF_BITS) + 2;
+    return count <= MOST_SPARES && stock_up(count);
+}
+
+size_t pagemap_bytes(void)
+{
+    return stock->bytes;
+}

@@ -1,0 +1,26 @@
+/* What the environment asks of the heap. Fixed before the first allocation. */
+#ifndef SNUG_SETTINGS_H
+#define SNUG_SETTINGS_H
+
+#include "platform/shared.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum huge_pages { HUGE_PAGES_AUTO, HUGE_PAGES_NEVER, HUGE_PAGES_ALWAYS };
+
+struct settings {
+    size_t min_align;
+    size_t os_page;
+    enum huge_pages huge_pages;
+    bool reporting;
+    bool under_memcheck;
+    bool observed; /* either of those: no thread has a cache, so every call takes a slow path */
+};
+
+PROCESS_WIDE extern struct settings snug_private_settings;
+static const struct settings *const settings = &snug_private_settings;
+
+void settings_read(void);
+
+#endif

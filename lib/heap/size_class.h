@@ -1,0 +1,36 @@
+/* Block sizes: every multiple of 16 up to 1 KiB, then 16 even steps per doubling up to 1 MiB.
+ * Steps are powers of two, so rounding a multiple of any alignment to a class keeps it one. */
+#ifndef SNUG_SIZE_CLASS_H
+#define SNUG_SIZE_CLASS_H
+
+#include "heap/units.h"
+
+#define LINEAR_BYTES KIB
+#define LARGEST_CLASS_BYTES MIB
+
+enum {
+    NO_CLASS,
+    FIRST_CLASS,
+    LAST_LINEAR_CLASS = LINEAR_BYTES / QUANTUM,
+    LAST_CLASS = LAST_LINEAR_CLASS + 10 * 16,
+    LONE_CLASS, /* marks a block of any size that is a span by itself */
+};
+
+/* Fills the tables that the fast paths read. */
+void size_class_start(void);
+
+/* The smallest class whose blocks have a byte at offset `last_byte`. */
+static inline size_t size_class_of(size_t last_byte)
+{
+    if (last_byte < LINEAR_BYTES)
+        return FIRST_CLASS + last_byte / QUANTUM;
+    return LAST_LINEAR_CLASS + 1 + scale_step(last_byte) - scale_step(LINEAR_BYTES);
+}
+
+/* 0 for NO_CLASS and LONE_CLASS. */
+static inline size_t size_class_bytes(size_t size_class)
+{
+    return snug_private_tables.size[size_class];
+}
+
+#endif

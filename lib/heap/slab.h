@@ -1,0 +1,29 @@
+/* A slab: a span cut into equal blocks, with a bitmap of the free ones. It starts on its class's
+ * own alignment and has no header. Pages are carved into blocks only as they are needed.
+ * All calls on a slab are under its class's lock. */
+#ifndef SNUG_SLAB_H
+#define SNUG_SLAB_H
+
+#include "heap/span.h"
+
+/* The size of a class's next slab, given the bytes in those it has. */
+size_t slab_choose_bytes(size_t size_class, size_t class_bytes);
+
+/* Turns a taken span into a slab, and a slab back into a plain span. */
+void slab_format(struct span *span, size_t size_class);
+void slab_dissolve(struct span *slab);
+
+/* Stores up to `count` tagged blocks downwards from `end`, lowest address first, and returns how
+ * many. */
+size_t slab_take(struct span *slab, void **end, size_t count);
+
+/* Takes back tagged blocks for as long as they are this slab's, and returns how many. */
+size_t slab_put(struct span *slab, void *const *blocks, size_t count);
+
+/* Whether the slab holds the block around `address`, rather than having lent it. */
+bool slab_holds(const struct span *slab, uintptr_t address);
+
+/* Gives back the pages on which no block is lent, and returns how many bytes. */
+size_t slab_purge(struct span *slab);
+
+#endif

@@ -1,0 +1,118 @@
+#include "heap/supply.h"
+
+#include "heap/central.h"
+#include "heap/pages.h"
+#include "heap/reclaim.h"
+#include "heap/settings.h"
+#include "heap/slab.h"
+
+/* Slabs of blocks up to this size fill whatever the program does, since every block gets a tag. */
+#define DENSE_BLOCK_BYTES (8 * KIB)
+
+/* Dense slabs are made resident ahead of use, which is several times cheaper than a fault per page:
+ * by a small share of what they already take, and from HUGE_FROM on by a huge page. */
+#define POPULATE_FROM (1 * MIB)
+#define HUGE_FROM (16 * MIB)
+enum { POPULATE_SHARE = 64 };
+
+static size_t dense_bytes(void)
+{
+    size_t bytes = 0;
+    for (size_t size_class = FIRST_CLASS; size_class_bytes(size_class) <= DENSE_BLOCK_BYTES;
+         size_class++)
+        bytes += SNUG_PEEK(central_of(size_class)->slab_bytes);
+    return bytes;
+}
+
+/* How much to make resident when a dense slab finds no resident pages; may be 0. */
+static size_t bytes_ahead(void)
+{
+    size_t dense = dense_bytes();
+    if (dense >= HUGE_FROM && settings->huge_pages == HUGE_PAGES_AUTO)
+        return OS_HUGE_PAGE;
+    if (dense < POPULATE_FROM || settings->huge_pages == HUGE_PAGES_ALWAYS)
+        return 0;
+    return SNUG_ALIGN_UP(PAGE, min_size(dense / POPULATE_SHARE, OS_HUGE_PAGE / 4));
+}
+
+/* Adds resident free pages to the page heap: at least `bytes`, at `align`. */
+static void populate(size_t align, size_t bytes)
+{
+    size_t ahead = bytes_ahead();
+    bool huge = ahead == OS_HUGE_PAGE;
+    if (ahead == 0)
+        return;
+    bytes = SNUG_ALIGN_UP(settings->os_page, max_size(bytes, ahead));
+    struct span *span =
+        pages_take_clean(huge ? OS_HUGE_PAGE : max_size(align, settings->os_page), bytes);
+    if (!span)
+        return;
+    (huge ? os_populate_huge : os_populate)(span_memory(span), bytes);
+    pages_free(span);
+    reclaim_after_growth(bytes, SIZE_MAX);
+}
+
+static struct span *take_resident(size_t align, size_t bytes)
+{
+    struct span *span = pages_take_dirty(align, bytes);
+    return !span && reclaim_before_growth(bytes) ? pages_take_dirty(align, bytes) : span;
+}
+
+static struct span *take_new(size_t align, size_t bytes, size_t *dirty_bytes)
+{
+    struct span *span = pages_take_mixed(align, bytes, dirty_bytes);
+    if (!span) {
+        reclaim_everything();
+        span = pages_take_clean(align, bytes);
+    }
+    if (!span) {
+        pages_unmap_clean();
+        span = pages_take_clean(align, bytes);
+    }
+    if (span)
+        reclaim_after_growth(bytes - *dirty_bytes, bytes_ahead());
+    return span;
+}
+
+struct span *supply_span(size_t align, size_t bytes, size_t *dirty_bytes)
+{
+    struct span *span = take_resident(align, bytes);
+    *dirty_bytes = bytes;
+    return span ? span : take_new(align, bytes, dirty_bytes);
+}
+
+struct span *supply_slab(size_t size_class)
+{
+    size_t size = size_class_bytes(size_class);
+    size_t align = max_size(snug_alignment_of(size), PAGE);
+    size_t bytes = slab_choose_bytes(size_class, SNUG_PEEK(central_of(size_class)->slab_bytes));
+    struct span *span = take_resident(align, bytes);
+    if (!span && size <= DENSE_BLOCK_BYTES) {
+        populate(align, bytes);
+        span = pages_take_dirty(align, bytes);
+    }
+    size_t dirty_bytes;
+    return span ? span : take_new(align, bytes, &dirty_bytes);
+}
+
+bool supply_extend(struct span *span, size_t bytes)
+{
+    size_t dirty_before = pages_dirty_bytes();
+    size_t growth = bytes - span->bytes;
+    if (!pages_resize(span, bytes))
+        return false;
+    size_t new_bytes = excess(growth, excess(dirty_before, pages_dirty_bytes()));
+    if (new_bytes > 0)
+        reclaim_after_growth(new_bytes, bytes_ahead());
+    return true;
+}
+
+bool supply_remap(struct span *span, size_t bytes)
+{
+    size_t growth = bytes - span->bytes;
+    reclaim_before_growth(growth);
+    if (!pages_remap(span, bytes))
+        return false;
+    reclaim_after_growth(growth, bytes_ahead());
+    return true;
+}

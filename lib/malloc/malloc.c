@@ -1,0 +1,170 @@
+/* The C library's allocation functions. They share one file so that a static link gets all of them
+ * or none. Where the standards leave a choice, these do as glibc does. */
+#include "heap/entry.h"
+#include "heap/units.h"
+#include "malloc/libc.h"
+
+#include <errno.h>
+#include <snug/heap.h>
+
+void *malloc(size_t size)
+{
+    return entry_malloc(size);
+}
+
+void free(void *block)
+{
+    entry_free(block);
+}
+
+/* The size is no help: realloc and resizing may have left the block in another class. */
+void free_sized(void *block, size_t size)
+{
+    (void)size;
+    entry_free(block);
+}
+
+void free_aligned_sized(void *block, size_t align, size_t size)
+{
+    (void)align;
+    (void)size;
+    entry_free(block);
+}
+
+void *calloc(size_t count, size_t size)
+{
+    return entry_calloc(count, size, 0);
+}
+
+void *realloc(void *block, size_t size)
+{
+    return entry_realloc(block, size, 0);
+}
+
+void *reallocarray(void *block, size_t count, size_t size)
+{
+    return entry_realloc(block, entry_array_bytes(count, size), 0);
+}
+
+void *aligned_alloc(size_t align, size_t size)
+{
+    return entry_aligned_alloc(align, size);
+}
+
+__attribute__((noinline)) static int posix_memalign_slowly(void **result, size_t align, size_t size)
+{
+    void *block = entry_allocate_slowly(size, align);
+    if (!block)
+        return ENOMEM;
+    *result = block;
+    return 0;
+}
+
+int posix_memalign(void **result, size_t align, size_t size)
+{
+    if (SNUG_UNLIKELY(!snug_is_power_of_two(align) || align < sizeof(void *)))
+        return EINVAL;
+    return snug_try_allocate(align, size, result) ? 0 : posix_memalign_slowly(result, align, size);
+}
+
+/* Any alignment is rounded up to a power of two. One too large for that becomes 0, and fails. */
+void *memalign(size_t align, size_t size)
+{
+    if (SNUG_UNLIKELY(!snug_is_power_of_two(align)))
+        align = align ? (size_t)2 << highest_bit(align) : 1;
+    return entry_aligned_alloc(align, size);
+}
+
+void *valloc(size_t size)
+{
+    return entry_aligned_alloc(os_page_size(), size);
+}
+
+void *pvalloc(size_t size)
+{
+    size_t page = os_page_size();
+    return entry_aligned_alloc(page, snug_align_up(page, size, &size) ? size : SIZE_MAX);
+}
+
+size_t malloc_usable_size(void *block)
+{
+    return entry_size(block);
+}
+
+int malloc_trim(size_t pad)
+{
+    (void)pad;
+    return snug_trim() > 0;
+}
+
+/* glibc's parameters tune mechanisms that snug lacks. Like glibc, accept what is unknown. */
+int mallopt(int parameter, int value)
+{
+    (void)parameter;
+    (void)value;
+    return 1;
+}
+
+struct mallinfo2 mallinfo2(void)
+{
+    snug_heap_stats stats = snug_stats();
+    size_t free_bytes = stats.cached_bytes + stats.retained_bytes;
+    return (struct mallinfo2){
+        .arena = stats.live_bytes + free_bytes,
+        .uordblks = stats.live_bytes,
+        .fordblks = free_bytes,
+        .keepcost = stats.retained_bytes,
+    };
+}
+
+static int saturate(size_t value)
+{
+    return (int)min_size(value, INT_MAX);
+}
+
+struct mallinfo mallinfo(void)
+{
+    struct mallinfo2 info = mallinfo2();
+    return (struct mallinfo){
+        .arena = saturate(info.arena),
+        .uordblks = saturate(info.uordblks),
+        .fordblks = saturate(info.fordblks),
+        .keepcost = saturate(info.keepcost),
+    };
+}
+
+void malloc_stats(void)
+{
+    struct mallinfo2 info = mallinfo2();
+    fprintf(stderr, "system bytes     = %10zu\nin use bytes     = %10zu\n", info.arena,
+            info.uordblks);
+}
+
+int malloc_info(int options, FILE *stream)
+{
+    if (options != 0) {
+        errno = EINVAL;
+        return -1;
+    }
+    struct mallinfo2 info = mallinfo2();
+    int written = fprintf(stream,
+                          "<malloc version=\"1\">\n<total type=\"rest\" size=\"%zu\"/>\n"
+                          "<system type=\"current\" size=\"%zu\"/>\n</malloc>\n",
+                          info.fordblks, info.arena);
+    return written < 0 ? -1 : 0;
+}
+
+/* glibc's other names for the same functions. */
+#define ALIAS(name, target)                                                                        \
+    SNUG_API extern __typeof__(target) name __attribute__((alias(#target), leaf, nothrow))
+ALIAS(cfree, free);
+ALIAS(__libc_malloc, malloc);
+ALIAS(__libc_free, free);
+ALIAS(__libc_calloc, calloc) __attribute__((malloc));
+ALIAS(__libc_realloc, realloc);
+ALIAS(__libc_reallocarray, reallocarray);
+ALIAS(__libc_memalign, memalign);
+ALIAS(__libc_valloc, valloc);
+ALIAS(__libc_pvalloc, pvalloc);
+ALIAS(__libc_mallopt, mallopt);
+ALIAS(__libc_mallinfo, mallinfo);

@@ -1,0 +1,45 @@
+#include "platform/lock.h"
+
+#include "platform/keep_errno.h"
+
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* From the kernel's ABI; musl has no header for them. */
+enum { FUTEX_WAIT_PRIVATE = 128, FUTEX_WAKE_PRIVATE = 129 };
+
+/* A few microseconds: about what sleeping and waking would cost. */
+enum { SPINS = 200 };
+
+SNUG_THREAD_LOCAL bool snug_private_holds_all_locks;
+
+static void relax(void)
+{
+#if defined(__x86_64__) || defined(__i386__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("isb");
+#endif
+}
+
+static void futex(struct lock *lock, int operation, int value)
+{
+    KEEP_ERRNO;
+    syscall(SYS_futex, &lock->state, operation, value, NULL);
+}
+
+void lock_wait(struct lock *lock)
+{
+    for (int spin = 0; spin < SPINS; spin++) {
+        relax();
+        if (atomic_load_explicit(&lock->state, memory_order_relaxed) == LOCK_FREE && lock_try(lock))
+            return;
+    }
+    while (atomic_exchange_explicit(&lock->state, LOCK_AWAITED, memory_order_acquire) != LOCK_FREE)
+        futex(lock, FUTEX_WAIT_PRIVATE, LOCK_AWAITED);
+}
+
+void lock_wake(struct lock *lock)
+{
+    futex(lock, FUTEX_WAKE_PRIVATE, 1);
+}

@@ -1,0 +1,45 @@
+/* A one-word lock that spins briefly and then sleeps. All zero is unlocked. */
+#ifndef SNUG_LOCK_H
+#define SNUG_LOCK_H
+
+#include "platform/shared.h"
+
+#include <snug/fast.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+
+struct lock {
+    atomic_int state;
+};
+
+enum { LOCK_FREE, LOCK_HELD, LOCK_AWAITED };
+
+/* Set while this thread holds every lock, as it does around fork, where other libraries' handlers
+ * may allocate. Acquiring and releasing then do nothing. */
+PROCESS_WIDE extern SNUG_THREAD_LOCAL bool snug_private_holds_all_locks;
+
+void lock_wait(struct lock *lock);
+void lock_wake(struct lock *lock);
+
+static inline bool lock_try(struct lock *lock)
+{
+    int expected = LOCK_FREE;
+    return atomic_compare_exchange_strong_explicit(&lock->state, &expected, LOCK_HELD,
+                                                   memory_order_acquire, memory_order_relaxed);
+}
+
+static inline void lock_acquire(struct lock *lock)
+{
+    if (SNUG_UNLIKELY(!lock_try(lock)) && !snug_private_holds_all_locks)
+        lock_wait(lock);
+}
+
+static inline void lock_release(struct lock *lock)
+{
+    if (SNUG_UNLIKELY(snug_private_holds_all_locks))
+        return;
+    if (atomic_exchange_explicit(&lock->state, LOCK_FREE, memory_order_release) == LOCK_AWAITED)
+        lock_wake(lock);
+}
+
+#endif

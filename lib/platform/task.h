@@ -1,0 +1,21 @@
+/* Threads as the kernel knows them. No call changes errno. */
+#ifndef SNUG_TASK_H
+#define SNUG_TASK_H
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <sys/types.h>
+
+struct task {
+    pid_t process;
+    pid_t thread;
+};
+
+struct task task_self(void);
+
+/* True only if it is certain: never of a task from before a fork. */
+bool task_has_ended(struct task task);
+
+void task_set_key(pthread_key_t key, void *value);
+
+#endif
