@@ -1,0 +1,24 @@
+/* Where a report goes. It is chosen at start-up and written at exit, and in between the program
+ * may change directory, close any descriptor and reuse its number for a file of its own. */
+#ifndef SNUG_OUTLET_H
+#define SNUG_OUTLET_H
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct outlet {
+    bool is_stderr;
+    int spare_fd;           /* a copy of the first stderr */
+    uint64_t device, inode; /* of the first stderr */
+    char path[PATH_MAX];    /* absolute; for stderr, its name if it has one */
+};
+
+/* `destination` is "stderr" or a path. False, with errno set, if it cannot be written. */
+bool outlet_open(struct outlet *outlet, const char *destination);
+
+/* Appends in one write, so that reports from several processes do not interleave. */
+bool outlet_write(const struct outlet *outlet, const char *text, size_t length);
+
+#endif

@@ -1,0 +1,139 @@
+#include "report/report.h"
+
+#include "platform/message.h"
+#include "platform/shared.h"
+#include "report/ledger.h"
+#include "report/outlet.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define VARIABLE "SNUG_REPORT="
+
+/* The kernel zeroes this in the child of a fork, so that no block is counted twice. */
+struct tally {
+    atomic_bool has_allocated;
+    atomic_bool has_printed;
+    struct ledger ledger;
+    char text[LEDGER_TEXT_BYTES];
+};
+
+/* A child keeps this. It is mapped, not static, so that it costs nothing with reports off. */
+struct settings {
+    struct outlet outlet;
+    char environment_entry[sizeof VARIABLE + PATH_MAX];
+};
+
+struct report {
+    struct tally *tally;       /* NULL while reports are off */
+    struct ledger *ledger;     /* the tally's, or one shared with `snug run` */
+    struct settings *settings; /* NULL if the ledger is shared */
+    atomic_size_t live;
+};
+
+PROCESS_WIDE struct report snug_private_report;
+static struct report *const report = &snug_private_report;
+
+static void *map(size_t size, int flags, int fd)
+{
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, flags, fd, 0);
+    return memory == MAP_FAILED ? NULL : memory;
+}
+
+static struct ledger *join_ledger(const char *path)
+{
+    int fd = open(path, O_RDWR | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
+    if (fd < 0)
+        return NULL;
+    uint64_t magic = 0;
+    bool is_ledger = lseek(fd, 0, SEEK_END) == (off_t)sizeof(struct ledger) &&
+                     pread(fd, &magic, sizeof magic, 0) > 0 && magic == LEDGER_MAGIC;
+    errno = EINVAL;
+    struct ledger *ledger = is_ledger ? map(sizeof *ledger, MAP_SHARED, fd) : NULL;
+    close(fd);
+    return ledger;
+}
+
+/* Children that start in another directory must append to the same file. setenv would allocate. */
+static void export_absolute_path(struct settings *settings)
+{
+    snprintf(settings->environment_entry, sizeof settings->environment_entry, VARIABLE "%s",
+             settings->outlet.path);
+    for (char **entry = environ; entry && *entry; entry++)
+        if (!strncmp(*entry, VARIABLE, strlen(VARIABLE)))
+            *entry = settings->environment_entry;
+}
+
+static struct ledger *choose_ledger(const char *destination, struct tally *tally)
+{
+    if (!strncmp(destination, LEDGER_PREFIX, strlen(LEDGER_PREFIX)))
+        return join_ledger(destination + strlen(LEDGER_PREFIX));
+
+    struct settings *settings = map(sizeof *settings, MAP_PRIVATE | MAP_ANONYMOUS, -1);
+    if (!settings || !outlet_open(&settings->outlet, destination))
+        return NULL;
+    if (!settings->outlet.is_stderr && *destination != '/')
+        export_absolute_path(settings);
+    report->settings = settings;
+    return &tally->ledger;
+}
+
+bool report_start(const char *destination)
+{
+    int saved_errno = errno;
+    struct tally *tally = map(sizeof *tally, MAP_PRIVATE | MAP_ANONYMOUS, -1);
+    report->ledger = tally ? choose_ledger(destination, tally) : NULL;
+    if (report->ledger) {
+        madvise(tally, sizeof *tally, MADV_WIPEONFORK);
+        report->tally = tally;
+    } else {
+        message_print("ignoring " VARIABLE "%s: %s", destination, strerror(errno));
+    }
+    errno = saved_errno;
+    return report->ledger;
+}
+
+void report_allocated(size_t align, size_t asked, size_t given)
+{
+    if (!report->tally->has_allocated && !atomic_exchange(&report->tally->has_allocated, true))
+        report->ledger->processes++;
+    size_t live = atomic_fetch_add(&report->live, given) + given;
+    ledger_add(report->ledger, align, asked, given, live);
+}
+
+void report_freed(size_t given)
+{
+    report->live -= given;
+}
+
+/* getrusage would count the image that this process had before its exec. */
+static uint64_t peak_resident(char *scratch, size_t size)
+{
+    int fd = open("/proc/self/status", O_RDONLY | O_CLOEXEC);
+    ssize_t length = read(fd, scratch, size - 1);
+    close(fd);
+    scratch[length > 0 ? length : 0] = '\0';
+    const char *field = strstr(scratch, "\nVmHWM:");
+    return field ? strtoull(field + strlen("\nVmHWM:"), NULL, 10) * 1024 : 0;
+}
+
+/* Each loaded copy of the library runs this; the first prints. */
+__attribute__((destructor(101))) static void report_finish(void)
+{
+    struct tally *tally = report->tally;
+    if (!report->settings || !tally->has_allocated || atomic_exchange(&tally->has_printed, true))
+        return;
+
+    char title[128];
+    snprintf(title, sizeof title, "%.100s (process %d)", program_invocation_short_name, getpid());
+    uint64_t resident = peak_resident(tally->text, sizeof tally->text);
+    size_t length = ledger_format(report->ledger, title, resident, tally->text);
+    const struct outlet *outlet = &report->settings->outlet;
+    if (!outlet_write(outlet, tally->text, length) && !outlet->is_stderr)
+        message_print("cannot write the report to %s: %s", outlet->path, strerror(errno));
+}
