@@ -1,5 +1,5 @@
 # Both libraries hold the whole core, so that each needs only libc.
-library_cflags = $(AM_CFLAGS) -fvisibility=hidden -fno-builtin-malloc -fno-plt -fexceptions
+library_cflags = $(AM_CFLAGS) -fvisibility=hidden -fno-builtin-malloc -fno-plt -funwind-tables
 # nodelete: a thread that exits after dlclose still runs the heap's key destructor.
 library_ldflags = -version-info 0:0:0 -no-undefined -Wl,-z,nodelete
 
