@@ -1,7 +1,7 @@
 pkginclude_HEADERS += include/snug/arena.h include/snug/pool.h
 
 # The files outside hosted/ also build freestanding.
-EXTRA_DIST += \
+core_sources += \
 	lib/region/arena.c lib/region/arena_core.h lib/region/arena_fill.c \
 	lib/region/buffer.h lib/region/host.h \
 	lib/region/pool.c lib/region/pool_core.h \
