@@ -1,0 +1,67 @@
+# `make check` builds the suite too, so that it cannot rot. docs/benchmarks.md describes it.
+bench_cppflags = $(measure_cppflags) -I$(srcdir)/bench
+
+if CAN_PROBE
+if HAVE_CXX
+check_PROGRAMS += bench/workload bench/workload-static bench/brief
+if BUILD_COMMAND
+check_PROGRAMS += bench/runner/snug-bench
+endif
+endif
+endif
+
+bench_workload_SOURCES = $(quantity_sources) \
+	bench/workloads/access.c bench/workloads/burst.c bench/workloads/catalog.c \
+	bench/workloads/entry.c bench/workloads/entry.h bench/workloads/growth.c \
+	bench/workloads/handoff.c bench/workloads/harness.c bench/workloads/harness.h \
+	bench/workloads/liveset.c bench/workloads/liveset.h bench/workloads/main.c \
+	bench/workloads/operators.cc bench/workloads/replacement.c bench/workloads/startup.c \
+	bench/workloads/thread.h bench/workloads/workload.h
+bench_workload_CPPFLAGS = $(bench_cppflags)
+# Rows of the catalog leave most members zero.
+bench_workload_CFLAGS = $(probe_cflags) -Wno-missing-field-initializers
+bench_workload_CXXFLAGS = $(AM_CXXFLAGS) -fPIE -fno-builtin -fsized-deallocation
+bench_workload_LDFLAGS = -pie
+
+bench_workload_static_SOURCES = $(bench_workload_SOURCES)
+bench_workload_static_CPPFLAGS = $(bench_cppflags) -DSNUG_INLINE
+bench_workload_static_CFLAGS = $(bench_workload_CFLAGS)
+bench_workload_static_CXXFLAGS = $(bench_workload_CXXFLAGS)
+bench_workload_static_LDFLAGS = -pie -static
+bench_workload_static_LDADD = libsnug-malloc.la
+
+bench_brief_SOURCES = bench/workloads/brief.c
+bench_brief_CFLAGS = $(AM_CFLAGS) -fno-builtin
+
+bench_runner_snug_bench_SOURCES = \
+	bench/runner/document.c bench/runner/document.h \
+	bench/runner/machine.c bench/runner/machine.h \
+	bench/runner/main.c \
+	bench/runner/plots.c bench/runner/plots.h \
+	bench/runner/rows.c bench/runner/rows.h \
+	bench/runner/score.c bench/runner/score.h \
+	bench/runner/suite.c bench/runner/suite.h \
+	bench/runner/tables.c bench/runner/tables.h
+bench_runner_snug_bench_CPPFLAGS = $(bench_cppflags) \
+	-DPROGRAM_INPUTS='"$(abs_srcdir)/bench/programs"'
+bench_runner_snug_bench_LDADD = tools/measure/libmeasure.la
+
+EXTRA_DIST += bench/programs
+
+bench-workloads: libsnug-malloc.la tools/measure/witness.la tools/measure/snug-probe$(EXEEXT) \
+	bench/workload$(EXEEXT) bench/workload-static$(EXEEXT) bench/brief$(EXEEXT)
+
+if BUILD_COMMAND
+bench-programs: bench-workloads bench/runner/snug-bench$(EXEEXT)
+else
+bench-programs:
+	@echo 'The benchmark runner was left out with the snug command: see configure.' >&2; exit 1
+endif
+
+bench: bench-programs
+	bench/runner/snug-bench --output bench/results $(BENCH_FLAGS)
+
+bench-quick: bench-programs
+	bench/runner/snug-bench --quick $(BENCH_FLAGS)
+
+.PHONY: bench bench-quick bench-programs bench-workloads

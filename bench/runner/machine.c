@@ -1,0 +1,63 @@
+#include "runner/machine.h"
+
+#include "measure/home.h"
+#include "measure/text.h"
+
+#include <ctype.h>
+#include <elf.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+/* The text in a file after `key` and any `padding`, up to one of `ends`. */
+static const char *field_of(const char *path, const char *key, const char *padding,
+                            const char *ends)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    char *text = text_read(fd);
+    close(fd);
+    const char *found = strstr(text, key), *value = "unknown";
+    if (found) {
+        found += strlen(key);
+        found += strspn(found, padding);
+        value = text_format("%.*s", (int)strcspn(found, ends), found);
+    }
+    free(text);
+    return value;
+}
+
+static const char *word_size(void)
+{
+    char *path = home_require(HOME_WORKLOAD);
+    const char *class = field_of(path, ELFMAG, "", "");
+    free(path);
+    return *class == ELFCLASS32 ? "32-bit" : "64-bit";
+}
+
+const struct fact *machine_facts(void)
+{
+    static struct fact facts[MACHINE_FACTS];
+    if (facts[0].name)
+        return facts;
+
+    struct utsname system;
+    uname(&system);
+    double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    bool is_virtual = strcmp(field_of("/proc/cpuinfo", " hypervisor", "", " \n"), "unknown") != 0;
+    const struct fact found[MACHINE_FACTS] = {
+        {"processor", field_of("/proc/cpuinfo", "model name", "\t :", "\n")},
+        {"cores",
+         text_format("%ld%s", sysconf(_SC_NPROCESSORS_ONLN), is_virtual ? ", virtual" : "")},
+        {"memory", text_format("%.0f GiB", memory / (1 << 30))},
+        {"system",
+         text_format("%s, %s %.*s, %s", field_of("/etc/os-release", "PRETTY_NAME=", "\"", "\"\n"),
+                     system.sysname, (int)strcspn(system.release, "-+"), system.release,
+                     system.machine)},
+        {"huge pages", field_of("/sys/kernel/mm/transparent_hugepage/enabled", "[", "", "]")},
+        {"compiler", text_format("%s%s", isdigit(*__VERSION__) ? "GCC " : "", __VERSION__)},
+        {"word size", word_size()},
+    };
+    return memcpy(facts, found, sizeof facts);
+}

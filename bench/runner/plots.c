@@ -1,0 +1,68 @@
+#include "runner/plots.h"
+
+#include "measure/chart.h"
+#include "measure/text.h"
+#include "runner/score.h"
+
+#include <stdlib.h>
+
+static void plot_footprint(const struct suite *suite, struct chart chart, int fd)
+{
+    const char *labels[BAND_COUNT];
+    struct estimate points[BAND_COUNT * FIELD_LIMIT], *next = points;
+    for (size_t band = 0; band < BAND_COUNT; band++) {
+        labels[band] = score_bands[band].name;
+        for (size_t i = 0; i < suite->field.count; i++)
+            *next++ =
+                (struct estimate){100 * score_mean_waste(suite, i, &score_bands[band]).value, 0};
+    }
+    chart.rows = BAND_COUNT;
+    chart.labels = labels;
+    chart.panels[0] = (struct chart_panel){
+        "resident bytes beyond the size rounded to its alignment, % (left is tighter)", points,
+        false};
+    chart_write(&chart, fd);
+}
+
+static void plot_rows(const struct suite *suite, const struct group *group, struct chart chart,
+                      int fd)
+{
+    size_t contenders = chart.field->count, rows = suite_rows_run(suite, group), next = 0;
+    const char **labels = must_have(calloc(rows, sizeof *labels));
+    struct estimate *times = must_have(calloc(rows * contenders, sizeof *times));
+    struct estimate *peaks = must_have(calloc(rows * contenders, sizeof *peaks));
+    for (const struct row *row = NULL; (row = suite_next(suite, group, row));) {
+        labels[chart.rows++] = row->name;
+        for (size_t i = 0; i < contenders; i++, next++) {
+            times[next] = group->kind == GROUP_ACCESS ? score_over_baseline(suite, row, i)
+                                                      : score_ratio(row, i);
+            peaks[next] = sample_ratio(&row->results[i].peak_bytes, &row->results[0].peak_bytes);
+        }
+    }
+    chart.labels = labels;
+    chart.panel_count = group->kind == GROUP_PROGRAMS ? 2 : 1;
+    chart.panels[0] =
+        (struct chart_panel){group->kind == GROUP_ACCESS ? "time over the aligned or padded case"
+                                                         : "time over snug's (left is faster)",
+                             times, true};
+    chart.panels[1] =
+        (struct chart_panel){"peak memory over snug's (left is smaller)", peaks, true};
+    chart_write(&chart, fd);
+    free(labels);
+    free(times);
+    free(peaks);
+}
+
+void plots_write_group(const struct suite *suite, const struct group *group, int fd)
+{
+    struct field field = suite->field;
+    field.count = suite_contenders(suite, group);
+    if (group->kind == GROUP_ACCESS)
+        field.contenders[0].name = ""; /* no allocator takes part, so there is no key */
+
+    struct chart chart = {.title = group->title, .field = &field, .panel_count = 1};
+    if (group->kind == GROUP_FOOTPRINT)
+        plot_footprint(suite, chart, fd);
+    else
+        plot_rows(suite, group, chart, fd);
+}

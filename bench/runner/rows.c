@@ -1,0 +1,131 @@
+#include "runner/rows.h"
+
+#include "measure/home.h"
+#include "measure/probe/random.h"
+#include "measure/text.h"
+
+#include <err.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { TIMEOUT_SECONDS = 60 };
+enum { GRID_LEAST_SIZE = 16, GRID_DOUBLINGS = 15, GRID_LEAST_ALIGN = 16, GRID_ALIGNMENTS = 9 };
+
+static const char *const *workload_argv(const struct settings *settings, const char *program,
+                                        const char *name)
+{
+    size_t extras = 0;
+    while (settings->workload_options[extras])
+        extras++;
+    const char *start[] = {program, name, text_format("--seed=%zu", settings->seed),
+                           text_format("--time=%zu", settings->milliseconds)};
+    const char **argv = must_have(calloc(COUNT_OF(start) + extras + 1, sizeof *argv));
+    memcpy(argv, start, sizeof start);
+    memcpy(argv + COUNT_OF(start), settings->workload_options, extras * sizeof *argv);
+    return argv;
+}
+
+void rows_add_workloads(struct suite *suite)
+{
+    const char *program = home_require(HOME_WORKLOAD), *linked = home_require(HOME_STATIC);
+    const char *argv[] = {program, "--list", NULL};
+    struct outcome listing = trial_run(&(struct trial){.argv = argv}, NULL);
+    if (listing.failure)
+        errx(EXIT_FAILURE, "%s --list: %s", program, listing.failure);
+
+    for (char *rest = listing.output; *rest;) {
+        struct row row = {.group = group_find(strsep(&rest, "\t"))};
+        row.name = strsep(&rest, "\t");
+        const char *baseline = strsep(&rest, "\t");
+        row.baseline = *baseline ? baseline : NULL;
+        row.trial = (struct trial){
+            .argv = workload_argv(&suite->settings, program, row.name),
+            .linked_path = strcmp(strsep(&rest, "\t"), "static") ? NULL : linked,
+            .timeout = TIMEOUT_SECONDS + (unsigned)suite->settings.milliseconds / 100,
+        };
+        row.description = strsep(&rest, "\n");
+        suite_add(suite, row);
+    }
+}
+
+#define INPUT(name) PROGRAM_INPUTS "/" name
+
+/* Full paths, because a version manager's wrapper on PATH would be timed too. */
+static const struct program {
+    const char *name, *package, *description, *argv[7];
+} programs[] = {
+    {"python",
+     "python3",
+     "build, index and serialise records",
+     {"/usr/bin/python3", INPUT("records.py")}},
+    {"perl", "perl", "count words and invert an index", {"/usr/bin/perl", INPUT("words.pl")}},
+    {"lua", "lua5.4", "grow and drop trees and strings", {"/usr/bin/lua5.4", INPUT("trees.lua")}},
+    {"sqlite3",
+     "sqlite3",
+     "insert, index, join and sort in memory",
+     {"/usr/bin/sqlite3", "-bail", "-init", (INPUT("orders.sql")), ":memory:"}},
+    {"jq", "jq", "generate, group and re-parse JSON", {"/usr/bin/jq", "-nf", INPUT("events.jq")}},
+    {"g++",
+     "g++",
+     "compile standard containers",
+     {"/usr/bin/g++", "-O1", "-S", "-o-", (INPUT("containers.cc"))}},
+    {"redis",
+     "redis-server",
+     "serve pipelined writes on a private socket",
+     {"/bin/sh", INPUT("redis.sh")}},
+};
+
+static const char *package_version(const char *package)
+{
+    const char *argv[] = {"/usr/bin/dpkg-query", "--show", "--showformat=${Version}", package,
+                          NULL};
+    struct outcome outcome = trial_run(&(struct trial){.argv = argv}, NULL);
+    const char *version = outcome.failure ? NULL : text_printable(outcome.output);
+    outcome_clear(&outcome);
+    return version;
+}
+
+void rows_add_programs(struct suite *suite)
+{
+    char *seed = text_format("%zu", suite->settings.seed);
+    setenv("SEED", seed, 1);
+    setenv("PYTHONHASHSEED", seed, 1);
+    setenv("PERL_HASH_SEED", seed, 1);
+    setenv("PYTHONMALLOC", "malloc", 1);
+    free(seed);
+
+    for (const struct program *program = programs; program < programs + COUNT_OF(programs);
+         program++) {
+        suite_add(suite, (struct row){
+                             .group = group_find("programs"),
+                             .name = program->name,
+                             .description = program->description,
+                             .version = package_version(program->package),
+                             .trial = {.argv = program->argv,
+                                       .output = TRIAL_CHECKED,
+                                       .timeout = TIMEOUT_SECONDS},
+                         });
+    }
+}
+
+/* Alignments stop at 4 KiB: above that, pages of the rounded size would go unwritten, and their
+ * absence would hide real waste in the mean. */
+void rows_add_grid(struct suite *suite)
+{
+    unsigned cells = (unsigned)suite->settings.grid_cells;
+    uint64_t random = random_seed(suite->settings.seed, 0);
+    for (unsigned cell = 0; cell < cells; cell++) {
+        double doublings = GRID_DOUBLINGS * random_stratum(&random, cell, cells);
+        struct block block = {
+            .align = (size_t)GRID_LEAST_ALIGN << random_below(&random, GRID_ALIGNMENTS),
+            .size = (size_t)(GRID_LEAST_SIZE * exp2(doublings)),
+        };
+        suite_add(suite, (struct row){
+                             .group = group_find("footprint"),
+                             .name = text_format("%zu@%zu", block.size, block.align),
+                             .description = block_label(block),
+                             .block = block,
+                         });
+    }
+}

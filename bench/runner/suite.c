@@ -1,0 +1,124 @@
+#include "runner/suite.h"
+
+#include "measure/quantity.h"
+#include "measure/text.h"
+
+#include <err.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+const struct group groups[] = {
+    {"aligned", "Aligned workloads", GROUP_WORKLOADS, false},
+    {"plain", "Plain workloads", GROUP_WORKLOADS, false},
+    {"parity", "Aligned against plain, at the same rounded size", GROUP_WORKLOADS, false},
+    {"entry", "Entry points", GROUP_WORKLOADS, false},
+    {"static", "Entry points with snug linked statically", GROUP_WORKLOADS, false},
+    {"threads", "Start-up and many threads", GROUP_WORKLOADS, false},
+    {"scaling", "Larger and older heaps", GROUP_WORKLOADS, false},
+    {"programs", "Real programs", GROUP_PROGRAMS, false},
+    {"footprint", "Footprint", GROUP_FOOTPRINT, false},
+    {"access", "The cost of access", GROUP_ACCESS, false},
+    {"split-atomics", "Split atomics, which stall the whole machine", GROUP_ACCESS, true},
+};
+const size_t group_count = COUNT_OF(groups);
+
+const struct group *group_find(const char *name)
+{
+    for (size_t i = 0; i < group_count; i++)
+        if (!strcmp(groups[i].name, name))
+            return &groups[i];
+    return NULL;
+}
+
+struct row *suite_find(const struct suite *suite, const char *name)
+{
+    for (struct row *row = suite->rows; row < suite->rows + suite->count; row++) {
+        if (!strcmp(row->name, name))
+            return row;
+    }
+    return NULL;
+}
+
+void suite_add(struct suite *suite, struct row row)
+{
+    suite->rows = must_have(reallocarray(suite->rows, suite->count + 1, sizeof row));
+    suite->rows[suite->count++] = row;
+}
+
+static bool matches(const struct row *row, const char *pattern)
+{
+    if (row->group->is_on_request)
+        return !strcmp(pattern, row->group->name) || !strcmp(pattern, row->name);
+    return !fnmatch(pattern, row->group->name, 0) || !fnmatch(pattern, row->name, 0);
+}
+
+static void choose_matching(struct suite *suite, const char *pattern)
+{
+    bool found = false;
+    for (struct row *row = suite->rows; row < suite->rows + suite->count; row++) {
+        if (!matches(row, pattern))
+            continue;
+        found = row->is_chosen = true;
+        if (row->baseline)
+            suite_find(suite, row->baseline)->is_chosen = true;
+    }
+    if (!found)
+        errx(EXIT_USAGE, "no group or row is called '%s'; see --list", pattern);
+}
+
+static size_t repeats_of(const struct suite *suite, const struct group *group)
+{
+    if (group->kind == GROUP_FOOTPRINT)
+        return 1;
+    return group->kind == GROUP_PROGRAMS ? suite->settings.program_repeats
+                                         : suite->settings.repeats;
+}
+
+void suite_choose(struct suite *suite, char *const *patterns, size_t count)
+{
+    if (!count)
+        choose_matching(suite, "*");
+    for (size_t i = 0; i < count; i++)
+        choose_matching(suite, patterns[i]);
+    for (struct row *row = suite->rows; row < suite->rows + suite->count; row++) {
+        if (row->is_chosen)
+            race_plan(repeats_of(suite, row->group) * suite_contenders(suite, row->group));
+    }
+}
+
+void suite_run_group(struct suite *suite, const struct group *group)
+{
+    struct field field = suite->field;
+    field.count = suite_contenders(suite, group);
+    for (struct row *row = suite->rows; row < suite->rows + suite->count; row++) {
+        if (row->group != group || !row->is_chosen)
+            continue;
+        if (group->kind == GROUP_FOOTPRINT)
+            row->results =
+                block_race_footprint(row->block, suite->settings.footprint_bytes, &field);
+        else
+            row->results = race_run(row->name, &row->trial, &field, repeats_of(suite, group));
+    }
+}
+
+struct row *suite_next(const struct suite *suite, const struct group *group, const struct row *row)
+{
+    for (size_t i = row ? (size_t)(row - suite->rows) + 1 : 0; i < suite->count; i++)
+        if (suite->rows[i].group == group && suite->rows[i].results)
+            return &suite->rows[i];
+    return NULL;
+}
+
+size_t suite_contenders(const struct suite *suite, const struct group *group)
+{
+    return group->kind == GROUP_ACCESS ? 1 : suite->field.count;
+}
+
+size_t suite_rows_run(const struct suite *suite, const struct group *group)
+{
+    size_t count = 0;
+    for (const struct row *row = NULL; (row = suite_next(suite, group, row));)
+        count++;
+    return count;
+}

@@ -1,0 +1,15 @@
+// The entry points that only C++ can name.
+#include "workloads/entry.h"
+
+#include <new>
+
+ENTRY_FUNCTIONS(unsized, operator new(request.size), operator delete(block))
+ENTRY_FUNCTIONS(
+    sized, operator new(request.size), operator delete(block, entry_request_of(block).size))
+ENTRY_FUNCTIONS(aligned, operator new (request.size, std::align_val_t{request.align}),
+                         operator delete (block, entry_request_of(block).size,
+                                          std::align_val_t{entry_request_of(block).align}))
+
+const struct entry entry_new = ENTRY("new", unsized);
+const struct entry entry_sized_delete = ENTRY("sized-delete", sized);
+const struct entry entry_aligned_new = ENTRY("aligned-new", aligned);

@@ -1,0 +1,40 @@
+/* What starting another program takes. No argument ever passes through a shell. */
+#ifndef SNUG_PROCESS_H
+#define SNUG_PROCESS_H
+
+#include <sys/resource.h>
+#include <sys/types.h>
+
+enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
+
+/* The program that `name` means under PATH, or NULL with errno set. */
+char *process_find(const char *name);
+
+/* Ends this process as a shell would for a program that it cannot start, given errno. */
+_Noreturn void process_cannot_run(const char *name);
+
+/* As fork, but the child gets `signal` if this process dies first. Failure ends the program. */
+pid_t process_fork(int signal);
+
+_Noreturn void process_exec(const char *path, const char *const *argv);
+
+/* Returns the wait status. `usage` may be NULL. */
+int process_wait(pid_t child, struct rusage *usage);
+
+/* An empty file in memory, closed on exec. */
+int process_scratch_file(void);
+
+/* A name by which other processes can open this one's `fd`, for as long as this one lives. */
+char *process_fd_path(int fd);
+
+/* A name for `library` that LD_PRELOAD will not split. If it is not `library` itself, it is a
+ * process_fd_path. */
+const char *process_preload_name(const char *library);
+
+/* Puts `name` first in LD_PRELOAD. */
+void process_preload(const char *name);
+
+/* Sets SNUG_MIN_ALIGN, unless `align` is 0. */
+void process_set_min_align(size_t align);
+
+#endif

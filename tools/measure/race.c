@@ -1,0 +1,92 @@
+#include "measure/race.h"
+
+#include "measure/text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define ERASE_LINE "\r\033[K"
+
+static size_t runs_planned, runs_done;
+
+void race_plan(size_t runs)
+{
+    runs_planned += runs;
+}
+
+static void show_progress(const char *label, const char *name)
+{
+    if (isatty(STDERR_FILENO))
+        fprintf(stderr, ERASE_LINE "[%zu/%zu] %.30s on %.24s", runs_done, runs_planned, label,
+                name);
+}
+
+static void hide_progress(void)
+{
+    if (isatty(STDERR_FILENO))
+        fputs(ERASE_LINE, stderr);
+}
+
+/* Returns why the outcome does not count, or NULL once it is added. */
+static const char *record(struct result *result, const struct trial *trial,
+                          const struct outcome *outcome, const char *expected_output)
+{
+    double figure = outcome->seconds;
+    if (outcome->failure)
+        return outcome->failure;
+    if (expected_output && strcmp(outcome->output, expected_output) != 0)
+        return "its output differs";
+    if (trial->output == TRIAL_FIGURES) {
+        char *end;
+        figure = strtod(outcome->output, &end);
+        if (end == outcome->output)
+            return "it printed no figure";
+        sample_add(&result->second_figure, strtod(end, NULL));
+    }
+    sample_add(&result->figure, figure);
+    sample_add(&result->peak_bytes, outcome->peak_bytes);
+    return NULL;
+}
+
+static void run_once(struct result *result, const struct trial *trial,
+                     const struct contender *contender, const char *expected_output)
+{
+    struct outcome outcome = trial_run(trial, contender);
+    const char *failure = record(result, trial, &outcome, expected_output);
+    if (failure) {
+        result->failure = text_printable(failure);
+        sample_clear(&result->figure);
+        sample_clear(&result->second_figure);
+        sample_clear(&result->peak_bytes);
+    }
+    outcome_clear(&outcome);
+}
+
+struct result *race_run(const char *label, const struct trial *trial, const struct field *field,
+                        size_t repeats)
+{
+    struct result *results = must_have(calloc(field->count, sizeof *results));
+    /* The run that gives the right output also brings the program's files into memory. */
+    struct outcome reference = {0};
+    if (trial->output == TRIAL_CHECKED)
+        reference = trial_run(trial, NULL);
+
+    for (size_t repeat = 0; repeat < repeats; repeat++) {
+        for (size_t turn = 0; turn < field->count; turn++) {
+            /* Each round starts one contender later, so that none always goes first. */
+            size_t index = (turn + repeat) % field->count;
+            struct contender contender = field->contenders[index];
+            if (trial->linked_path && index == 0)
+                contender.preload = NULL;
+            runs_done++;
+            show_progress(label, contender.name);
+            if (!results[index].failure)
+                run_once(&results[index], trial, &contender, reference.output);
+        }
+    }
+    hide_progress();
+    outcome_clear(&reference);
+    return results;
+}

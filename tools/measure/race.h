@@ -1,0 +1,23 @@
+/* One trial, repeated on every contender in turn. */
+#ifndef SNUG_RACE_H
+#define SNUG_RACE_H
+
+#include "measure/field.h"
+#include "measure/sample.h"
+
+/* A contender that fails any run has a failure and empty samples. */
+struct result {
+    char *failure;
+    struct sample figure; /* the first number that the program printed, or else its seconds */
+    struct sample second_figure;
+    struct sample peak_bytes;
+};
+
+/* Announces how many runs are to come, for the progress line shown when stderr is a terminal. */
+void race_plan(size_t runs);
+
+/* Returns one result for each contender. If the trial has a linked_path, the first runs that. */
+struct result *race_run(const char *label, const struct trial *trial, const struct field *field,
+                        size_t repeats);
+
+#endif
