@@ -3,6 +3,8 @@
 #define SNUG_H
 
 #include <snug/align.h>
+#include <snug/arena.h>
 #include <snug/heap.h>
+#include <snug/pool.h>
 
 #endif

@@ -1,6 +1,43 @@
-check_PROGRAMS += tests/heap/api
-TESTS += tests/heap/api
+heap_tests = tests/heap/api tests/heap/misuse tests/heap/malloc tests/heap/lifetime
+if HAVE_CXX
+heap_tests += tests/heap/new
+endif
+check_PROGRAMS += $(heap_tests) tests/heap/settings-probe
+TESTS += $(heap_tests) tests/heap/environment.sh
+EXTRA_DIST += tests/heap/environment.sh
 
-tests_heap_api_SOURCES = tests/heap/align.c
+with_libsnug = tests/support/libsupport.la libsnug.la
+with_libsnug_malloc = tests/support/libsupport.la libsnug-malloc.la
+
+tests_heap_api_SOURCES = tests/heap/align.c tests/heap/blocks.c tests/heap/limits.c \
+	tests/heap/sequences.c tests/heap/sizes.c tests/heap/threads.c
 tests_heap_api_CFLAGS = $(test_cflags)
-tests_heap_api_LDADD = libsnug.la $(CRITERION_LIBS)
+tests_heap_api_LDADD = $(with_libsnug) $(CRITERION_LIBS)
+
+tests_heap_misuse_SOURCES = tests/heap/misuse.c
+tests_heap_misuse_CFLAGS = $(test_cflags)
+tests_heap_misuse_LDADD = $(with_libsnug) $(CRITERION_LIBS)
+
+tests_heap_malloc_SOURCES = tests/heap/family.c tests/heap/forks.c
+tests_heap_malloc_CFLAGS = $(test_cflags)
+tests_heap_malloc_LDADD = $(with_libsnug_malloc) tests/heap/libcareful.la $(CRITERION_LIBS)
+
+# -rpath makes libtool build a shared library although it is never installed.
+check_LTLIBRARIES += tests/heap/libcareful.la
+tests_heap_libcareful_la_SOURCES = tests/heap/careful_library.c tests/heap/careful_library.h
+tests_heap_libcareful_la_CFLAGS = $(test_cflags)
+tests_heap_libcareful_la_LDFLAGS = -rpath $(abs_builddir) -avoid-version
+
+tests_heap_lifetime_SOURCES = tests/heap/lifetime.c
+tests_heap_lifetime_CFLAGS = $(test_cflags)
+tests_heap_lifetime_LDADD = $(with_libsnug_malloc) $(CRITERION_LIBS)
+
+tests_heap_new_SOURCES = tests/heap/new.cpp
+tests_heap_new_CXXFLAGS = $(test_cxxflags)
+tests_heap_new_LDADD = libsnug-malloc.la $(CRITERION_LIBS)
+
+# Static, because a set-uid program would not find a library in the build tree.
+tests_heap_settings_probe_SOURCES = tests/heap/settings_probe.c
+tests_heap_settings_probe_CFLAGS = $(test_cflags)
+tests_heap_settings_probe_LDADD = $(with_libsnug_malloc)
+tests_heap_settings_probe_LDFLAGS = -static

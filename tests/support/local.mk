@@ -6,5 +6,16 @@ tests_support_libbare_la_SOURCES = \
 	tests/support/bare/criterion/criterion.h tests/support/bare/runner.c
 
 check_LTLIBRARIES += tests/support/libsupport.la
-tests_support_libsupport_la_SOURCES = tests/support/support.c tests/support/support.h
+tests_support_libsupport_la_SOURCES = \
+	tests/support/chain.c tests/support/chain.h \
+	tests/support/kernel.c tests/support/kernel.h \
+	tests/support/model.c tests/support/model.h \
+	tests/support/support.c tests/support/support.h \
+	tests/support/usage.c tests/support/usage.h
 tests_support_libsupport_la_CFLAGS = $(test_cflags)
+
+# Links the static library over tests/support/kernel.c.
+kernel_ldflags = -static \
+	-Wl,--wrap=mmap,--wrap=munmap,--wrap=mremap,--wrap=madvise,--wrap=mincore,--wrap=sysconf
+
+EXTRA_DIST += tests/support/tap.sh

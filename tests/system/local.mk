@@ -1,0 +1,32 @@
+# These measure or fork the whole process, so Criterion's threads and libraries must stay out.
+system_cflags = $(bare_cflags) $(test_cflags)
+system_ldadd = tests/support/libbare.la
+
+system_tests = tests/system/load tests/system/faults
+if HAVE_SHARED
+system_tests += tests/system/loading
+endif
+check_PROGRAMS += $(system_tests) tests/system/api-on-kernel
+TESTS += $(system_tests) tests/system/kernels.sh
+EXTRA_DIST += tests/system/kernels.sh
+
+tests_system_load_SOURCES = \
+	tests/system/address_space.c tests/system/footprint.c tests/system/thread_cost.c
+tests_system_load_CFLAGS = $(system_cflags)
+tests_system_load_LDADD = $(system_ldadd) $(with_libsnug_malloc)
+tests_system_load_LDFLAGS = $(kernel_ldflags)
+
+tests_system_faults_SOURCES = tests/system/faults.c
+tests_system_faults_CFLAGS = $(system_cflags)
+tests_system_faults_LDADD = $(system_ldadd) $(with_libsnug)
+tests_system_faults_LDFLAGS = $(kernel_ldflags)
+
+tests_system_api_on_kernel_SOURCES = tests/heap/blocks.c tests/heap/limits.c tests/heap/misuse.c \
+	tests/heap/sequences.c tests/heap/sizes.c
+tests_system_api_on_kernel_CFLAGS = $(system_cflags)
+tests_system_api_on_kernel_LDADD = $(system_ldadd) $(with_libsnug)
+tests_system_api_on_kernel_LDFLAGS = $(kernel_ldflags)
+
+tests_system_loading_SOURCES = tests/system/loading.c
+tests_system_loading_CFLAGS = $(system_cflags)
+tests_system_loading_LDADD = $(system_ldadd) tests/support/libsupport.la -ldl

@@ -1,0 +1,163 @@
+#include "support/kernel.h"
+
+#include "support/support.h"
+
+#include <errno.h>
+#include <snug/align.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define WRAPS(name) __typeof__(name) __real_##name, __wrap_##name
+WRAPS(mmap);
+WRAPS(munmap);
+WRAPS(mremap);
+WRAPS(madvise);
+WRAPS(mincore);
+WRAPS(sysconf);
+
+static struct {
+    atomic_size_t made;
+    size_t first_failure;
+    size_t failures;
+} calls[KERNEL_CALL_KINDS];
+
+static atomic_size_t mapped_bytes;
+
+size_t kernel_calls(enum kernel_call call)
+{
+    return calls[call].made;
+}
+
+size_t kernel_mapped_bytes(void)
+{
+    return mapped_bytes;
+}
+
+void kernel_fail(enum kernel_call call, size_t first, size_t count)
+{
+    calls[call].first_failure = first;
+    calls[call].failures = count;
+}
+
+static size_t real_page_size(void)
+{
+    return (size_t)__real_sysconf(_SC_PAGESIZE);
+}
+
+static size_t page_size(void)
+{
+    const char *kib = getenv("TEST_PAGE_KIB");
+    size_t size = kib ? strtoul(kib, NULL, 10) * KIB : 0;
+    return size > real_page_size() ? size : real_page_size();
+}
+
+/* A real kernel would round a ragged length up, over memory that may be someone else's. */
+static bool admit(enum kernel_call call, const void *start, size_t bytes)
+{
+    REQUIRE(snug_pointer_is_aligned(page_size(), start) && snug_is_aligned(page_size(), bytes) &&
+                bytes > 0,
+            "call %d on %zu bytes at %p", call, bytes, start);
+    size_t number = calls[call].made++;
+    if (number < calls[call].first_failure ||
+        number - calls[call].first_failure >= calls[call].failures)
+        return true;
+    errno = call == KERNEL_MADVISE ? EAGAIN : ENOMEM;
+    return false;
+}
+
+/* The real kernel aligns only to its own pages. */
+static void *map_whole_pages(void *hint, size_t bytes, int protection, int flags)
+{
+    size_t spare = hint ? 0 : page_size() - real_page_size();
+    char *start = __real_mmap(hint, bytes + spare, protection, flags, -1, 0);
+    if (start == MAP_FAILED)
+        return start;
+    if (!spare && !snug_pointer_is_aligned(page_size(), start)) {
+        __real_munmap(start, bytes);
+        return map_whole_pages(NULL, bytes, protection, flags);
+    }
+    size_t head = snug_pointer_padding(page_size(), start);
+    if (head)
+        __real_munmap(start, head);
+    if (head < spare)
+        __real_munmap(start + head + bytes, spare - head);
+    return start + head;
+}
+
+void *__wrap_mmap(void *hint, size_t bytes, int protection, int flags, int file, off_t offset)
+{
+    REQUIRE(file == -1 && offset == 0);
+    if (!admit(KERNEL_MMAP, hint, bytes))
+        return MAP_FAILED;
+    void *start = map_whole_pages(hint, bytes, protection, flags);
+    if (start == MAP_FAILED)
+        return start;
+    if (!(flags & MAP_FIXED))
+        mapped_bytes += bytes;
+    if (getenv("TEST_HUGE_PAGES"))
+        __real_madvise(start, bytes, MADV_HUGEPAGE);
+    return start;
+}
+
+int __wrap_munmap(void *start, size_t bytes)
+{
+    if (!admit(KERNEL_MUNMAP, start, bytes) || __real_munmap(start, bytes) != 0)
+        return -1;
+    mapped_bytes -= bytes;
+    return 0;
+}
+
+static void *move_to_whole_pages(void *start, size_t old_bytes, size_t bytes)
+{
+    void *moved = __real_mremap(start, old_bytes, bytes, 0);
+    if (moved != MAP_FAILED)
+        return moved;
+    void *target = map_whole_pages(NULL, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS);
+    if (target == MAP_FAILED)
+        return target;
+    moved = __real_mremap(start, old_bytes, bytes, MREMAP_MAYMOVE | MREMAP_FIXED, target);
+    if (moved == MAP_FAILED)
+        __real_munmap(target, bytes);
+    return moved;
+}
+
+void *__wrap_mremap(void *start, size_t old_bytes, size_t bytes, int flags, ...)
+{
+    va_list arguments;
+    va_start(arguments, flags);
+    void *target = flags & MREMAP_FIXED ? va_arg(arguments, void *) : NULL;
+    va_end(arguments);
+    REQUIRE(snug_is_aligned(page_size(), bytes) && snug_pointer_is_aligned(page_size(), target));
+    if (!admit(KERNEL_MREMAP, start, old_bytes))
+        return MAP_FAILED;
+
+    void *moved = flags == MREMAP_MAYMOVE && page_size() > real_page_size()
+                      ? move_to_whole_pages(start, old_bytes, bytes)
+                      : __real_mremap(start, old_bytes, bytes, flags, target);
+    if (moved != MAP_FAILED)
+        mapped_bytes += (target ? 0 : bytes) - old_bytes;
+    return moved;
+}
+
+int __wrap_madvise(void *start, size_t bytes, int advice)
+{
+    return admit(KERNEL_MADVISE, start, bytes) ? __real_madvise(start, bytes, advice) : -1;
+}
+
+int __wrap_mincore(void *start, size_t bytes, unsigned char *resident)
+{
+    if (!admit(KERNEL_MINCORE, start, bytes))
+        return -1;
+    for (size_t offset = 0; offset < bytes; offset += page_size())
+        if (__real_mincore((char *)start + offset, real_page_size(), resident++) != 0)
+            return -1;
+    return 0;
+}
+
+long __wrap_sysconf(int name)
+{
+    return name == _SC_PAGESIZE ? (long)page_size() : __real_sysconf(name);
+}

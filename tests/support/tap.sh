@@ -1,0 +1,34 @@
+# Sourced by test scripts, which run from the top of the build tree.
+# shellcheck shell=bash
+
+scratch=$(mktemp -d)
+trap 'chmod -R u+w "$scratch"; rm -rf "$scratch"' EXIT
+failures=0
+
+# check NAME COMMAND...: one test case. COMMAND stops at its first failing step, and what it
+# printed is shown only then.
+check() {
+    local name=$1 status
+    shift
+    (
+        set -eo pipefail
+        "$@"
+    ) >"$scratch/check.log" 2>&1
+    status=$?
+    if ((status == 0)); then
+        echo "ok $name"
+    else
+        echo "not ok $name (status $status)"
+        tail -n 40 "$scratch/check.log" | sed 's/^/    /'
+        failures=$((failures + 1))
+    fi
+}
+
+# same ACTUAL EXPECTED
+same() {
+    [[ $1 == "$2" ]] || { printf 'got:      %s\nexpected: %s\n' "$1" "$2" && false; }
+}
+
+finish() {
+    exit $((failures > 0))
+}

@@ -1,0 +1,13 @@
+/* What the kernel says this process uses. No call allocates. */
+#ifndef TESTS_USAGE_H
+#define TESTS_USAGE_H
+
+#include <stddef.h>
+
+size_t usage_resident(void);
+size_t usage_peak_resident(void);
+size_t usage_address_space(void);
+size_t usage_threads(void);
+size_t usage_mappings(void);
+
+#endif

@@ -1,0 +1,134 @@
+/* Address space and mappings are scarce too. */
+#include "support/chain.h"
+#include "support/support.h"
+#include "support/usage.h"
+
+#include <criterion/criterion.h>
+#include <errno.h>
+#include <snug.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+
+#define LIMIT (256 * MIB)
+
+static void limit_address_space(void)
+{
+    cr_assert(setrlimit(RLIMIT_AS, &(struct rlimit){LIMIT, LIMIT}) == 0);
+}
+
+static void check_fills_the_limit(size_t align, size_t size)
+{
+    struct chain chain = {0};
+    errno = 0;
+    chain_fill(&chain, align, size, LIMIT);
+    cr_expect(errno == ENOMEM && chain.bytes > LIMIT / 10 * 8, "%zu bytes of size %zu at %zu",
+              chain.bytes, size, align);
+    (size >= 1000 ? chain_free_scattered : chain_free)(&chain);
+}
+
+Test(address_space, a_limit_of_256_mib_is_over_80_percent_usable_at_each_size_in_turn)
+{
+    limit_address_space();
+    const size_t sizes[] = {16, 210 * MIB, 1000, 3 * MIB, 100, 34 * MIB, 5000, 300 * KIB, 40000};
+    for (size_t i = 0; i < COUNT(sizes); i++)
+        check_fills_the_limit(16, sizes[i]);
+    for (size_t align = 64 * KIB; align <= 16 * MIB; align *= 16)
+        check_fills_the_limit(align, align);
+    cr_assert(snug_check());
+}
+
+static pthread_barrier_t step;
+
+static void *fill_free_and_sleep(void *argument)
+{
+    check_fills_the_limit(16, 1000);
+    pthread_barrier_wait(&step);
+    pthread_barrier_wait(&step);
+    return argument;
+}
+
+Test(address_space, what_a_sleeping_thread_freed_counts_towards_the_limit)
+{
+    limit_address_space();
+    pthread_barrier_init(&step, NULL, 2);
+    pthread_t sleeper = thread_start(fill_free_and_sleep, NULL);
+    pthread_barrier_wait(&step);
+    check_fills_the_limit(16, 3 * MIB);
+    pthread_barrier_wait(&step);
+    thread_join(sleeper);
+}
+
+Test(address_space, one_block_grows_to_over_80_percent_of_the_limit)
+{
+    limit_address_space();
+    char *block = malloc(MIB);
+    block[0] = 7;
+    size_t size = MIB;
+    for (char *grown; (grown = realloc(block, size + MIB)); size += MIB)
+        block = grown;
+    cr_assert(errno == ENOMEM && size > LIMIT / 10 * 8 && block[0] == 7, "%zu", size);
+    free(block);
+}
+
+Test(address_space, a_small_heap_takes_little)
+{
+    size_t before = usage_address_space();
+    void *block = malloc(100);
+    cr_assert(usage_address_space() < 32 * MIB, "%zu then %zu", before, usage_address_space());
+    free(block);
+}
+
+/* The default vm.max_map_count is 65,530. */
+Test(address_space, many_large_blocks_with_holes_between_need_few_mappings)
+{
+    static void *blocks[200000];
+    const size_t sizes[] = {10 * KIB, 140 * KIB, 1100 * KIB, 5 * MIB};
+    for (size_t which = 0; which < COUNT(sizes); which++) {
+        size_t fitting = PTRDIFF_MAX / sizes[which];
+        size_t count = fitting < COUNT(blocks) ? fitting : COUNT(blocks);
+        for (size_t i = 0; i < count; i++)
+            cr_assert((blocks[i] = malloc(sizes[which])) != NULL, "%zu of %zu", i, sizes[which]);
+        for (size_t parity = 0; parity < 2; parity++) {
+            for (size_t i = parity; i < count; i += 2)
+                free(blocks[i]);
+            cr_assert(usage_mappings() < 6553, "%zu at size %zu", usage_mappings(), sizes[which]);
+            snug_trim();
+            cr_assert(usage_mappings() < 6553, "%zu at size %zu", usage_mappings(), sizes[which]);
+        }
+    }
+}
+
+/* Each move costs up to the block's size, whether bytes or page tables are copied. */
+static void check_growth_is_linear(size_t align, size_t count, size_t final_size)
+{
+    char *blocks[2] = {0};
+    uint64_t moved = 0;
+    for (size_t size = 4000; size <= final_size; size += 4000) {
+        for (size_t i = 0; i < count; i++) {
+            uintptr_t old = (uintptr_t)blocks[i];
+            blocks[i] = align > 16 ? snug_aligned_realloc(blocks[i], align, size)
+                                   : realloc(blocks[i], size);
+            cr_assert(blocks[i] != NULL, "%zu", size);
+            moved += (uintptr_t)blocks[i] != old ? size : 0;
+            blocks[i][size - 1] = 1;
+        }
+    }
+    cr_assert(moved < 10 * (uint64_t)count * final_size, "%.0f bytes moved", (double)moved);
+    for (size_t i = 0; i < count; i++) {
+        for (size_t size = 4000; size <= final_size; size += 4000)
+            cr_assert(blocks[i][size - 1] == 1, "%zu", size);
+        free(blocks[i]);
+    }
+}
+
+Test(address_space, growing_to_a_gib_in_small_steps_is_linear)
+{
+    check_growth_is_linear(16, 1, GIB);
+    cr_assert(usage_peak_resident() < GIB / 10 * 12, "%zu", usage_peak_resident());
+}
+
+Test(address_space, growing_two_blocks_side_by_side_is_linear)
+{
+    check_growth_is_linear(16, 2, 64 * MIB);
+    check_growth_is_linear(64 * KIB, 2, 64 * MIB);
+}

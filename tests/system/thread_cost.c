@@ -1,0 +1,228 @@
+/* What threads cost in memory: alive, asleep and gone. */
+#include "support/chain.h"
+#include "support/support.h"
+#include "support/usage.h"
+
+#include <criterion/criterion.h>
+#include <snug.h>
+#include <stdlib.h>
+#include <string.h>
+
+static pthread_barrier_t asleep;
+static pthread_barrier_t wake;
+
+static void prepare_sleepers(unsigned count)
+{
+    pthread_barrier_init(&asleep, NULL, count + 1);
+    pthread_barrier_init(&wake, NULL, count + 1);
+}
+
+static void sleep_until_woken(void)
+{
+    pthread_barrier_wait(&asleep);
+    pthread_barrier_wait(&wake);
+}
+
+static void wake_sleepers(const pthread_t *threads, size_t count)
+{
+    pthread_barrier_wait(&wake);
+    while (count--)
+        thread_join(threads[count]);
+}
+
+/* Returns one block, so that something of each thread's stays behind. */
+static void *live_briefly(void *argument)
+{
+    uint64_t seed = (uintptr_t)argument;
+    void *blocks[40];
+    for (size_t i = 0; i < COUNT(blocks); i++) {
+        size_t size = random_size(&seed, i ? 8 * KIB : 300 * KIB);
+        blocks[i] = memset(malloc(size), 1, size);
+    }
+    void *kept = calloc(1, random_size(&seed, 200));
+    for (size_t i = 0; i < COUNT(blocks); i++)
+        free(blocks[i]);
+    return kept;
+}
+
+Test(thread_cost, ten_thousand_short_lives_leave_under_32_mib)
+{
+    size_t before = usage_resident();
+    for (uintptr_t started = 0; started < 10000;) {
+        pthread_t threads[10];
+        for (size_t i = 0; i < COUNT(threads); i++)
+            threads[i] = thread_start(live_briefly, (void *)started++);
+        for (size_t i = 0; i < COUNT(threads); i++)
+            thread_join(threads[i]);
+    }
+    cr_assert(usage_resident() < before + 32 * MIB, "%zu", usage_resident() - before);
+}
+
+static void *hold_a_few_blocks(void *argument)
+{
+    const size_t sizes[] = {24, 64, 200, 512, 1000, 3000};
+    void *blocks[COUNT(sizes)];
+    for (size_t i = 0; i < COUNT(sizes); i++)
+        blocks[i] = memset(malloc(sizes[i]), 1, sizes[i]);
+    sleep_until_woken();
+    for (size_t i = 0; i < COUNT(sizes); i++)
+        free(blocks[i]);
+    return argument;
+}
+
+static void check_idle_threads(void)
+{
+    pthread_t threads[500];
+    prepare_sleepers(COUNT(threads));
+    size_t before = usage_resident();
+    for (size_t i = 0; i < COUNT(threads); i++)
+        threads[i] = thread_start(hold_a_few_blocks, NULL);
+    pthread_barrier_wait(&asleep);
+    size_t each = (usage_resident() - before) / COUNT(threads);
+    cr_assert(each < 64 * KIB, "%zu bytes each, stack included", each);
+    wake_sleepers(threads, COUNT(threads));
+}
+
+Test(thread_cost, an_idle_thread_costs_under_64_kib)
+{
+    check_idle_threads();
+}
+
+Test(thread_cost, an_idle_thread_costs_under_64_kib_in_a_large_heap)
+{
+    struct chain chain = {0};
+    chain_fill(&chain, 16, 64, 64 * MIB);
+    check_idle_threads();
+}
+
+struct order {
+    size_t size;
+    struct chain chain;
+};
+
+static void *fill_then_sleep(void *argument)
+{
+    struct order *order = argument;
+    chain_fill(&order->chain, 16, order->size, 100 * MIB);
+    sleep_until_woken();
+    return NULL;
+}
+
+Test(thread_cost, a_sleeping_threads_blocks_are_reusable_once_freed)
+{
+    size_t before = usage_resident();
+    for (size_t size = 256; size <= MIB; size *= 16) {
+        struct order order = {.size = size};
+        prepare_sleepers(1);
+        pthread_t sleeper = thread_start(fill_then_sleep, &order);
+        pthread_barrier_wait(&asleep);
+        chain_free(&order.chain);
+        chain_fill(&order.chain, 16, size, 100 * MIB);
+        cr_assert(usage_peak_resident() < before + 120 * MIB, "%zu at size %zu",
+                  usage_peak_resident() - before, size);
+        chain_free(&order.chain);
+        wake_sleepers(&sleeper, 1);
+    }
+}
+
+enum { HANDOVERS = 1000 };
+
+static struct chain batches[2];
+static pthread_barrier_t handover;
+
+static void *consume(void *argument)
+{
+    for (int round = 0; round < HANDOVERS; round++) {
+        pthread_barrier_wait(&handover);
+        chain_free(&batches[round % 2]);
+    }
+    return argument;
+}
+
+Test(thread_cost, a_producer_and_consumer_reach_a_flat_footprint)
+{
+    const size_t sizes[] = {64, 200, 1500, 20000, 300000};
+    pthread_barrier_init(&handover, NULL, 2);
+    pthread_t consumer = thread_start(consume, NULL);
+    size_t settled = 0;
+    for (int round = 0; round < HANDOVERS; round++) {
+        for (size_t i = 0; i < COUNT(sizes); i++)
+            chain_fill(&batches[round % 2], 64, sizes[i], (i + 1) * 200 * KIB);
+        pthread_barrier_wait(&handover);
+        if (round == HANDOVERS / 5)
+            settled = usage_peak_resident();
+    }
+    thread_join(consumer);
+    cr_assert(usage_peak_resident() < settled + 4 * MIB && settled < 32 * MIB, "%zu then %zu",
+              settled, usage_peak_resident());
+}
+
+static void *use_then_sleep(void *argument)
+{
+    struct chain chain = {0};
+    chain_fill(&chain, 16, (uintptr_t)argument, 64 * MIB);
+    pthread_barrier_wait(&handover);
+    chain_free_scattered(&chain);
+    sleep_until_woken();
+    return NULL;
+}
+
+int malloc_trim(size_t pad);
+
+static void *trim(void *argument)
+{
+    malloc_trim(0);
+    return argument;
+}
+
+Test(thread_cost, trim_from_any_thread_returns_what_sleeping_threads_freed)
+{
+    pthread_t threads[16];
+    prepare_sleepers(COUNT(threads));
+    pthread_barrier_init(&handover, NULL, COUNT(threads));
+    size_t before = usage_resident();
+    for (uintptr_t i = 0; i < COUNT(threads); i++)
+        threads[i] = thread_start(use_then_sleep, (void *)((uintptr_t)200 << i));
+    pthread_barrier_wait(&asleep);
+    thread_join(thread_start(trim, NULL));
+    cr_assert(usage_resident() < before + GIB / 50, "%zu", usage_resident() - before);
+    wake_sleepers(threads, COUNT(threads));
+}
+
+static void *churn_then_sleep(void *argument)
+{
+    uint64_t seed = (uintptr_t)argument;
+    char *blocks[100] = {0};
+    for (int step = 0; step < 5000; step++) {
+        char **block = &blocks[random_below(&seed, COUNT(blocks))];
+        size_t size = random_size(&seed, 256 * KIB) + 4 * KIB;
+        free(*block);
+        *block = malloc(size);
+        for (size_t offset = 0; offset < size; offset += 4 * KIB)
+            (*block)[offset] = 1;
+    }
+    for (size_t i = 0; i < COUNT(blocks); i++)
+        free(blocks[i]);
+    pthread_barrier_wait(&handover);
+    sleep_until_woken();
+    return NULL;
+}
+
+/* Churn, unlike one long run of frees, is what fills a thread's cache. */
+Test(thread_cost, trim_returns_what_busy_threads_had_cached_before_they_slept)
+{
+    pthread_t threads[16];
+    prepare_sleepers(COUNT(threads));
+    pthread_barrier_init(&handover, NULL, 2);
+    size_t before = usage_resident();
+    for (uintptr_t i = 0; i < COUNT(threads); i++) {
+        threads[i] = thread_start(churn_then_sleep, (void *)i);
+        pthread_barrier_wait(&handover);
+    }
+    pthread_barrier_wait(&asleep);
+    size_t idle = usage_resident() - before;
+    malloc_trim(0);
+    cr_assert(idle < 100 * MIB && usage_resident() < before + 16 * MIB, "%zu idle, %zu trimmed",
+              idle, usage_resident() - before);
+    wake_sleepers(threads, COUNT(threads));
+}
