@@ -40,28 +40,47 @@ struct snug_tables {
     struct snug_page *leaves[SNUG_LEAVES];
 };
 
-/* A thread's free blocks: a stack per class. An all-zero stack is both empty and full. */
+/* The first two words of a free block. The seal ties the link to the block's address. Freeing a
+ * sealed block suggests a double free; a free block whose seal is broken when its turn comes was
+ * written to, or is already live. */
+struct __attribute__((may_alias)) snug_free_block {
+    struct snug_free_block *next;
+    uintptr_t seal;
+};
+
+/* A thread's free blocks: a linked stack per class. An all-zero stack is both empty and full.
+ * Arrays of pointers would spare the links, but their stores have late addresses, and the
+ * processor's wrong guesses about those cost more than the rest of the path. */
 struct snug_stacks {
-    void **top[SNUG_CLASS_SLOTS];
-    void **base[SNUG_CLASS_SLOTS];
-    void **limit[SNUG_CLASS_SLOTS];
+    struct snug_free_block *top[SNUG_CLASS_SLOTS];
+    uint32_t room[SNUG_CLASS_SLOTS];
 };
 
 SNUG_API extern struct snug_tables snug_private_tables;
 SNUG_API extern SNUG_THREAD_LOCAL struct snug_stacks *snug_private_stacks;
 
-/* A free block's first word holds its tag. Freeing a tagged block suggests a double free; a block
- * that has lost its tag when its turn comes was written to, or is already live. */
-typedef uintptr_t __attribute__((may_alias)) snug_tag;
-
-SNUG_FAST snug_tag snug_tag_of(const void *block)
+SNUG_FAST uintptr_t snug_seal_of(const void *block, const struct snug_free_block *next)
 {
-    return (uintptr_t)block ^ ~(uintptr_t)0x5eed0a1c;
+    return (uintptr_t)block ^ ~(uintptr_t)0x5eed0a1c ^ (uintptr_t)next;
 }
 
-SNUG_FAST bool snug_is_tagged(const void *block)
+SNUG_FAST bool snug_is_sealed(const void *block)
 {
-    return *(const snug_tag *)block == snug_tag_of(block);
+    const struct snug_free_block *words = (const struct snug_free_block *)block;
+    return words->seal == snug_seal_of(block, words->next);
+}
+
+SNUG_FAST void snug_seal(void *block, struct snug_free_block *next)
+{
+    struct snug_free_block *words = (struct snug_free_block *)block;
+    SNUG_POKE(words->next, next);
+    SNUG_POKE(words->seal, snug_seal_of(block, next));
+}
+
+/* The link that remains is even, so with a zero beside it the block cannot look sealed. */
+SNUG_FAST void snug_unseal(void *block)
+{
+    SNUG_POKE(((struct snug_free_block *)block)->seal, 0);
 }
 
 /* NULL where the heap has never had memory. */
@@ -98,15 +117,13 @@ SNUG_FAST size_t snug_class_at(const void *pointer)
 SNUG_FAST bool snug_pop(size_t size_class, void **block)
 {
     struct snug_stacks *stacks = snug_private_stacks;
-    void **top = stacks->top[size_class];
-    if (SNUG_UNLIKELY(top == stacks->base[size_class]))
+    struct snug_free_block *top = stacks->top[size_class];
+    if (SNUG_UNLIKELY(!top || !snug_is_sealed(top)))
         return false;
-    void *popped = top[-1];
-    if (SNUG_UNLIKELY(!snug_is_tagged(popped)))
-        return false;
-    SNUG_POKE(stacks->top[size_class], top - 1);
-    *(snug_tag *)popped = 0;
-    *block = popped;
+    SNUG_POKE(stacks->top[size_class], top->next);
+    SNUG_POKE(stacks->room[size_class], stacks->room[size_class] + 1);
+    snug_unseal(top);
+    *block = top;
     return true;
 }
 
@@ -114,12 +131,12 @@ SNUG_FAST bool snug_pop(size_t size_class, void **block)
 SNUG_FAST bool snug_push(size_t size_class, void *block)
 {
     struct snug_stacks *stacks = snug_private_stacks;
-    void **top = stacks->top[size_class];
-    if (SNUG_UNLIKELY(top == stacks->limit[size_class] || snug_is_tagged(block)))
+    uint32_t room = stacks->room[size_class];
+    if (SNUG_UNLIKELY(room == 0 || snug_is_sealed(block)))
         return false;
-    *(snug_tag *)block = snug_tag_of(block);
-    SNUG_POKE(*top, block);
-    SNUG_POKE(stacks->top[size_class], top + 1);
+    snug_seal(block, stacks->top[size_class]);
+    SNUG_POKE(stacks->top[size_class], (struct snug_free_block *)block);
+    SNUG_POKE(stacks->room[size_class], room - 1);
     return true;
 }
 

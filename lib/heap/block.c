@@ -6,6 +6,7 @@
 #include "heap/reclaim.h"
 #include "heap/supply.h"
 #include "heap/threads.h"
+#include "platform/message.h"
 
 #include <string.h>
 
@@ -21,11 +22,11 @@ static struct cache *own_cache(void)
 static void *take_uncached(size_t size_class, struct span *fresh)
 {
     void *block;
-    if (central_take(size_class, &block + 1, 1, fresh) == 0)
+    if (central_take(size_class, &block, 1, fresh) == 0)
         return NULL;
-    if (!snug_is_tagged(block))
-        misuse_stop_at_damage(block);
-    *(snug_tag *)block = 0;
+    if (!snug_is_sealed(block))
+        message_abort("corrupted free list", block);
+    snug_unseal(block);
     return block;
 }
 
@@ -34,13 +35,12 @@ static void *take(size_t size_class, struct span *fresh)
     struct cache *cache = own_cache();
     if (!cache)
         return take_uncached(size_class, fresh);
-    struct snug_stacks *stacks = &cache->stacks;
-    if (stacks->top[size_class] == stacks->base[size_class] &&
+    if (!cache->stacks.top[size_class] &&
         !cache_refill(cache, size_class, SNUG_PEEK(threads->budget), fresh))
         return NULL;
     void *block;
     if (!snug_pop(size_class, &block))
-        misuse_stop_at_damage(stacks->top[size_class][-1]);
+        message_abort("corrupted free list", cache->stacks.top[size_class]);
     return block;
 }
 
@@ -114,11 +114,11 @@ static void free_lone(void *block)
 static void free_in_class(size_t size_class, void *block)
 {
     struct cache *cache = own_cache();
-    *(snug_tag *)block = 0; /* in case it only looked free */
+    snug_unseal(block); /* in case it only looked free */
     if (cache && cache_make_room(cache, size_class, SNUG_PEEK(threads->budget)) &&
         snug_push(size_class, block))
         return;
-    *(snug_tag *)block = snug_tag_of(block);
+    snug_seal(block, NULL);
     central_put(size_class, &block, 1);
 }
 

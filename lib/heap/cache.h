@@ -7,8 +7,10 @@
 #include "heap/span.h"
 
 struct bin {
-    int8_t streak;  /* misses in a row if positive, overflows in a row if negative */
-    uint8_t warmth; /* refills lately; each doubles the batch */
+    uint16_t capacity; /* the stack's blocks and its room together */
+    uint16_t flushed;  /* blocks handed back since the last miss; saturates */
+    uint16_t fetched;  /* blocks fetched since the last overflow; saturates */
+    bool is_open;
 };
 
 struct cache {
@@ -16,12 +18,7 @@ struct cache {
     struct bin bins[LAST_CLASS + 1];
     size_t grown_bytes; /* capacity beyond the usual, over all classes */
     size_t refusals;    /* times that growth was refused since room was last made */
-    size_t slots_used;
-    void **slots; /* stacks are laid out here in order of first use, to touch few pages */
 };
-
-/* How many slots a cache needs. */
-size_t cache_slots(void);
 
 /* Fills an empty stack from its class's slabs, as central_take does. False if it got nothing.
  * The stacks of the whole cache may grow by `budget` bytes. */
@@ -36,8 +33,15 @@ void cache_drain(struct cache *cache, size_t first_class);
 /* Hands back every block and forgets how the cache was used. */
 void cache_reset(struct cache *cache);
 
-/* These two may look at another thread's cache, and then give a recent answer. */
-bool cache_holds(const struct cache *cache, size_t size_class, const void *block);
+/* These may look at another thread's cache, and then give a recent answer. */
+
+static inline size_t cache_count(const struct cache *cache, size_t size_class)
+{
+    return excess(SNUG_PEEK(cache->bins[size_class].capacity),
+                  SNUG_PEEK(cache->stacks.room[size_class]));
+}
+
 size_t cache_bytes(const struct cache *cache);
+bool cache_holds(const struct cache *cache, size_t size_class, const void *block);
 
 #endif

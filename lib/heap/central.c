@@ -41,7 +41,7 @@ static struct span *next_slab(struct central *central)
     return slab;
 }
 
-size_t central_take(size_t size_class, void **end, size_t count, struct span *fresh)
+size_t central_take(size_t size_class, void **blocks, size_t count, struct span *fresh)
 {
     struct central *central = central_of(size_class);
     lock_acquire(&central->lock);
@@ -54,7 +54,7 @@ size_t central_take(size_t size_class, void **end, size_t count, struct span *fr
     size_t taken = 0;
     struct span *slab;
     while (taken < count && (slab = next_slab(central))) {
-        taken += slab_take(slab, end - taken, count - taken);
+        taken += slab_take(slab, blocks + taken, count - taken);
         if (slab->lent == slab->capacity)
             list_remove(&central->partial, &slab->link);
     }

@@ -30,11 +30,11 @@ static inline struct central *central_of(size_t size_class)
     return &snug_private_centrals.of[size_class];
 }
 
-/* Stores up to `count` tagged blocks downwards from `end` and returns how many, which is 0 if the
+/* Stores up to `count` sealed blocks and returns how many, which is 0 if the
  * class needs another slab. `fresh`, unless NULL, is a taken span to make that slab from. */
-size_t central_take(size_t size_class, void **end, size_t count, struct span *fresh);
+size_t central_take(size_t size_class, void **blocks, size_t count, struct span *fresh);
 
-/* Takes back tagged blocks. */
+/* Takes back sealed blocks. */
 void central_put(size_t size_class, void *const *blocks, size_t count);
 
 /* Whether a block is free in its slab. */

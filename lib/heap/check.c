@@ -46,7 +46,7 @@ static const char *check_slab(const struct span *slab, struct tally *tally)
             return "the page map disagrees with a slab";
         if (!slab_holds(slab, block))
             lent++;
-        else if (carved && !snug_is_tagged((void *)block))
+        else if (carved && !snug_is_sealed((void *)block))
             return "a free block was written to";
         else if (carved)
             available++;
@@ -112,16 +112,20 @@ static const char *check_totals(struct tally *tally)
 }
 
 /* Other threads' caches change without a lock, so only this one's can be checked. */
-static const char *check_stacks(const struct snug_stacks *stacks, struct tally *tally)
+static const char *check_cache(const struct cache *cache, struct tally *tally)
 {
     for (size_t size_class = FIRST_CLASS; size_class <= LAST_CLASS; size_class++) {
-        for (void **slot = stacks->base[size_class]; slot != stacks->top[size_class]; slot++) {
-            uintptr_t block = tally->address = (uintptr_t)*slot;
-            if (snug_class_at(*slot) != size_class || slab_holds(*pagemap_span(block), block))
+        const struct snug_free_block *block = cache->stacks.top[size_class];
+        for (size_t left = cache_count(cache, size_class); left > 0; left--, block = block->next) {
+            tally->address = (uintptr_t)block;
+            if (snug_class_at(block) != size_class ||
+                slab_holds(*pagemap_span(tally->address), tally->address))
                 return "a cached block is not lent by its slab";
-            if (!snug_is_tagged(*slot))
+            if (!snug_is_sealed(block))
                 return "a free block was written to";
         }
+        if (block)
+            return "a cache is miscounted";
     }
     return NULL;
 }
@@ -134,8 +138,8 @@ bool snug_check(void)
     memcheck_look_away();
     if (!span_find(is_faulty, &tally))
         tally.fault = check_totals(&tally);
-    if (!tally.fault)
-        tally.fault = check_stacks(snug_private_stacks, &tally);
+    if (!tally.fault && threads_own_cache())
+        tally.fault = check_cache(threads_own_cache(), &tally);
     memcheck_look_back();
     process_unlock_all();
     if (tally.fault)

@@ -40,8 +40,3 @@ void misuse_stop_if_free(size_t size_class, const void *block)
         central_holds(size_class, block))
         message_abort("double free", block);
 }
-
-void misuse_stop_at_damage(const void *block)
-{
-    message_abort("corrupted free list", block);
-}

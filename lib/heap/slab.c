@@ -77,7 +77,7 @@ static void carve(struct span *slab, size_t page)
     size_t size = size_of(slab);
     uintptr_t block = span_start(slab) + first * size;
     for (size_t index = first; index < end; index++, block += size) {
-        *(snug_tag *)block = snug_tag_of((void *)block);
+        snug_seal((void *)block, NULL);
         slab->free_blocks[index / WORD_BITS] |= block_bit(index);
     }
     slab->available = (uint16_t)(slab->available + end - first);
@@ -101,7 +101,7 @@ static void uncarve(struct span *slab, size_t page)
     pagemap_mark(span_start(slab) + page * PAGE, NO_CLASS);
 }
 
-size_t slab_take(struct span *slab, void **end, size_t count)
+size_t slab_take(struct span *slab, void **blocks, size_t count)
 {
     count = min_size(count, (size_t)slab->capacity - slab->lent);
     while (slab->available < count)
@@ -112,11 +112,11 @@ size_t slab_take(struct span *slab, void **end, size_t count)
 
     size_t size = size_of(slab);
     uintptr_t first = span_start(slab);
-    void **stop = end - count;
-    for (size_t *word = slab->free_blocks; end != stop; word++, first += WORD_BITS * size) {
+    void **end = blocks + count;
+    for (size_t *word = slab->free_blocks; blocks != end; word++, first += WORD_BITS * size) {
         size_t bits = *word;
-        for (; bits && end != stop; bits &= bits - 1)
-            SNUG_POKE(*--end, (void *)(first + lowest_bit(bits) * size));
+        for (; bits && blocks != end; bits &= bits - 1)
+            *blocks++ = (void *)(first + lowest_bit(bits) * size);
         *word = bits;
     }
     return count;

@@ -13,11 +13,10 @@ size_t slab_choose_bytes(size_t size_class, size_t class_bytes);
 void slab_format(struct span *span, size_t size_class);
 void slab_dissolve(struct span *slab);
 
-/* Stores up to `count` tagged blocks downwards from `end`, lowest address first, and returns how
- * many. */
-size_t slab_take(struct span *slab, void **end, size_t count);
+/* Stores up to `count` sealed blocks, in address order, and returns how many. */
+size_t slab_take(struct span *slab, void **blocks, size_t count);
 
-/* Takes back tagged blocks for as long as they are this slab's, and returns how many. */
+/* Takes back sealed blocks for as long as they are this slab's, and returns how many. */
 size_t slab_put(struct span *slab, void *const *blocks, size_t count);
 
 /* Whether the slab holds the block around `address`, rather than having lent it. */

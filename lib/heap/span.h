@@ -30,7 +30,7 @@ struct span {
     uint16_t capacity;
     uint16_t lent;      /* blocks that are live or in a thread's cache */
     uint16_t available; /* bits set in free_blocks */
-    uint64_t carved;    /* pages whose blocks are in the page map, and tagged if free */
+    uint64_t carved;    /* pages whose blocks are in the page map, and sealed if free */
     uint64_t purged;    /* pages given back to the system */
     _Alignas(SNUG_CACHE_LINE) size_t free_blocks[SLAB_MAX_BLOCKS / WORD_BITS];
 };

@@ -6,7 +6,7 @@
 #include "heap/settings.h"
 #include "heap/slab.h"
 
-/* Slabs of blocks up to this size fill whatever the program does, since every block gets a tag. */
+/* Slabs of blocks up to this size fill whatever the program does, since every block gets a seal. */
 #define DENSE_BLOCK_BYTES (8 * KIB)
 
 /* Dense slabs are made resident ahead of use, which is several times cheaper than a fault per page:

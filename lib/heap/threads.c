@@ -13,7 +13,6 @@ struct record {
     struct link link;
     struct task owner;
     struct cache cache;
-    void *slots[];
 };
 
 struct threads snug_private_threads;
@@ -56,8 +55,7 @@ static void end_thread(void *own_record)
 
 void threads_start(void)
 {
-    size_t bytes = sizeof(struct record) + cache_slots() * sizeof(void *);
-    threads->record_bytes = SNUG_ALIGN_UP(settings->os_page, bytes);
+    threads->record_bytes = SNUG_ALIGN_UP(settings->os_page, sizeof(struct record));
     threads->next_sweep = FIRST_SWEEP;
     threads->has_key = pthread_key_create(&threads->key, end_thread) == 0;
 }
@@ -96,7 +94,6 @@ static struct record *enlist(void)
     struct record *record = take_idle();
     if (record || (record = os_map(PAGE, threads->record_bytes))) {
         record->owner = self;
-        record->cache.slots = record->slots;
         list_prepend(&threads->running, &record->link);
         set_running_count(threads->running_count + 1);
     }
