@@ -34,10 +34,10 @@ struct snug_page {
 
 /* Zero until the heap starts, which sends every call to its slow path. */
 struct snug_tables {
+    uintptr_t leaves[SNUG_LEAVES]; /* where page 0's entry would be, were each leaf that long */
     uint32_t reciprocal[SNUG_CLASS_SLOTS];
     uint32_t size[SNUG_CLASS_SLOTS];
     uint8_t class_of[SNUG_TABLED_BYTES >> SNUG_QUANTUM_BITS]; /* by a block's last quantum */
-    struct snug_page *leaves[SNUG_LEAVES];
 };
 
 /* The first two words of a free block. The seal ties the link to the block's address. Freeing a
@@ -52,8 +52,8 @@ struct __attribute__((may_alias)) snug_free_block {
  * Arrays of pointers would spare the links, but their stores have late addresses, and the
  * processor's wrong guesses about those cost more than the rest of the path. */
 struct snug_stacks {
-    struct snug_free_block *top[SNUG_CLASS_SLOTS];
     uint32_t room[SNUG_CLASS_SLOTS];
+    struct snug_free_block *top[SNUG_CLASS_SLOTS];
 };
 
 SNUG_API extern struct snug_tables snug_private_tables;
@@ -83,27 +83,27 @@ SNUG_FAST void snug_unseal(void *block)
     SNUG_POKE(((struct snug_free_block *)block)->seal, 0);
 }
 
-/* NULL where the heap has never had memory. */
-SNUG_FAST struct snug_page *snug_page_at(uintptr_t address)
+/* 0 where the heap has never had memory. */
+SNUG_FAST uintptr_t snug_leaf_at(uintptr_t address)
 {
     if (SNUG_UNLIKELY(address >> SNUG_LEAF_BITS >= SNUG_LEAVES))
-        return NULL;
-    struct snug_page *leaf = SNUG_PEEK(snug_private_tables.leaves[address >> SNUG_LEAF_BITS]);
-    if (SNUG_UNLIKELY(!leaf))
-        return NULL;
-    struct snug_page *page = leaf + ((address & ((1U << SNUG_LEAF_BITS) - 1)) >> SNUG_PAGE_BITS);
-    if (!page)
-        __builtin_unreachable();
-    return page;
+        return 0;
+    return SNUG_PEEK(snug_private_tables.leaves[address >> SNUG_LEAF_BITS]);
+}
+
+SNUG_FAST struct snug_page *snug_page_in(uintptr_t leaf, uintptr_t address)
+{
+    return (struct snug_page *)(leaf + (address >> SNUG_PAGE_BITS) * sizeof(struct snug_page));
 }
 
 /* The class of the block that starts at `pointer`, live or free; 0 if none does. */
 SNUG_FAST size_t snug_class_at(const void *pointer)
 {
     const uint32_t page_bytes = 1U << SNUG_PAGE_BITS;
-    const struct snug_page *page = snug_page_at((uintptr_t)pointer);
-    if (SNUG_UNLIKELY(!page))
+    uintptr_t leaf = snug_leaf_at((uintptr_t)pointer);
+    if (SNUG_UNLIKELY(!leaf))
         return 0;
+    const struct snug_page *page = snug_page_in(leaf, (uintptr_t)pointer);
     size_t size_class = page->size_class;
     uint32_t offset = (uint32_t)(uintptr_t)pointer & (page_bytes - 1);
     uint32_t distance = ((uint32_t)page->last_start << SNUG_QUANTUM_BITS) - offset;

@@ -105,7 +105,7 @@ static void free_lone(void *block)
 {
     /* Of two threads that free it at once, only one may win. */
     struct span *span = *pagemap_span((uintptr_t)block);
-    uint8_t *mark = &snug_page_at((uintptr_t)block)->size_class;
+    uint8_t *mark = &pagemap_page((uintptr_t)block)->size_class;
     if (__atomic_exchange_n(mark, NO_CLASS, __ATOMIC_RELAXED) != LONE_CLASS)
         misuse_stop_at_non_block(block);
     pages_free(span);

@@ -22,8 +22,7 @@ static void settle_and_unlock(size_t size_class)
     bool scattered = occupied > (uint64_t)central->lent * pinned_bytes(size_class) * 4;
     size_t spare = central->empty_bytes + (scattered ? occupied : 0);
     if (spare != central->spare_bytes) {
-        atomic_fetch_add_explicit(&snug_private_centrals.spare_bytes, spare - central->spare_bytes,
-                                  memory_order_relaxed);
+        counter_add(&snug_private_centrals.spare_bytes, spare - central->spare_bytes);
         SNUG_POKE(central->spare_bytes, spare);
     }
     lock_release(&central->lock);

@@ -3,7 +3,7 @@
 #include "platform/shared.h"
 
 PROCESS_WIDE struct leaf_stock {
-    struct leaf *spare; /* linked through spans[0] */
+    struct leaf *spare;
     size_t spare_count;
     size_t bytes;
 } snug_private_leaf_stock;
@@ -16,8 +16,7 @@ static bool stock_up(size_t count)
         struct leaf *leaf = os_map(PAGE, sizeof *leaf);
         if (!leaf)
             return false;
-        if (stock->spare)
-            leaf->spans[0] = (struct span *)stock->spare;
+        leaf->next_spare = stock->spare;
         stock->spare = leaf;
         stock->spare_count++;
         stock->bytes += sizeof *leaf;
@@ -28,11 +27,8 @@ static bool stock_up(size_t count)
 static struct leaf *take_spare(void)
 {
     struct leaf *leaf = stock->spare;
-    stock->spare = NULL;
-    if (--stock->spare_count > 0) {
-        stock->spare = (struct leaf *)leaf->spans[0];
-        leaf->spans[0] = NULL;
-    }
+    stock->spare = leaf->next_spare;
+    stock->spare_count--;
     return leaf;
 }
 
@@ -46,7 +42,8 @@ bool pagemap_cover(uintptr_t start, size_t bytes)
             continue;
         if (!stock_up(1))
             return false;
-        SNUG_POKE(snug_private_tables.leaves[index], take_spare()->pages);
+        size_t bias = index * LEAF_PAGES * sizeof(struct snug_page);
+        SNUG_POKE(snug_private_tables.leaves[index], (uintptr_t)take_spare()->pages - bias);
     }
     return true;
 }

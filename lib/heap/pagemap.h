@@ -7,6 +7,8 @@
 #define LEAF_PAGES ((size_t)1 << (SNUG_LEAF_BITS - SNUG_PAGE_BITS))
 
 struct leaf {
+    /* Also keeps `pages` off a page boundary, so that a root entry in use is never 0. */
+    struct leaf *next_spare;
     /* Exact at all times. An entry never changes while a block that starts in its page is live,
      * which is why free can read it without a lock. */
     struct snug_page pages[LEAF_PAGES];
@@ -14,25 +16,24 @@ struct leaf {
     struct span *spans[LEAF_PAGES];
 };
 
-static inline struct leaf *pagemap_leaf(uintptr_t address)
+/* These three need an address that the map covers. */
+
+static inline struct snug_page *pagemap_page(uintptr_t address)
 {
-    if (address >> SNUG_LEAF_BITS >= SNUG_LEAVES)
-        return NULL;
-    return (struct leaf *)SNUG_PEEK(snug_private_tables.leaves[address >> SNUG_LEAF_BITS]);
+    return snug_page_in(SNUG_PEEK(snug_private_tables.leaves[address >> SNUG_LEAF_BITS]), address);
 }
 
-/* These two need an address that the map covers. */
 static inline struct span **pagemap_span(uintptr_t address)
 {
-    struct snug_page *leaf = SNUG_PEEK(snug_private_tables.leaves[address >> SNUG_LEAF_BITS]);
-    return &((struct leaf *)leaf)->spans[address / PAGE % LEAF_PAGES];
+    size_t index = address / PAGE % LEAF_PAGES;
+    char *pages = (char *)(pagemap_page(address) - index);
+    return &((struct leaf *)(pages - offsetof(struct leaf, pages)))->spans[index];
 }
 
 /* Records the last block that starts in `address`'s page, or with NO_CLASS that none does. */
 static inline void pagemap_mark(uintptr_t address, size_t size_class)
 {
-    struct snug_page *leaf = SNUG_PEEK(snug_private_tables.leaves[address >> SNUG_LEAF_BITS]);
-    leaf[address / PAGE % LEAF_PAGES] =
+    *pagemap_page(address) =
         (struct snug_page){(uint8_t)size_class, (uint8_t)(address % PAGE / QUANTUM)};
 }
 

@@ -20,7 +20,7 @@ void runs_place(struct span *span, uintptr_t start, size_t bytes)
 /* The entry may be stale, so callers check that the span is where they expect. */
 static struct span *free_span_near(uintptr_t address)
 {
-    struct span *span = pagemap_leaf(address) ? *pagemap_span(address) : NULL;
+    struct span *span = snug_leaf_at(address) ? *pagemap_span(address) : NULL;
     return span && span_is_free(span) ? span : NULL;
 }
 

@@ -4,6 +4,8 @@
 
 _Static_assert((int)LONE_CLASS < SNUG_CLASS_SLOTS, "every class needs a slot");
 
+_Static_assert(SNUG_TABLED_BYTES <= FINE_BYTES, "the table knows no unused classes");
+
 struct snug_tables snug_private_tables;
 
 static size_t compute_bytes(size_t size_class)

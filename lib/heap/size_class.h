@@ -1,4 +1,5 @@
-/* Block sizes: every multiple of 16 up to 1 KiB, then 16 even steps per doubling up to 1 MiB.
+/* Block sizes: every multiple of 16 up to 1 KiB, then 16 even steps per doubling up to 128 KiB
+ * and 8 up to 1 MiB, where an unused tail is whole pages and stays out of memory.
  * Steps are powers of two, so rounding a multiple of any alignment to a class keeps it one. */
 #ifndef SNUG_SIZE_CLASS_H
 #define SNUG_SIZE_CLASS_H
@@ -6,6 +7,7 @@
 #include "heap/units.h"
 
 #define LINEAR_BYTES KIB
+#define FINE_BYTES (128 * KIB)
 #define LARGEST_CLASS_BYTES MIB
 
 enum {
@@ -24,7 +26,8 @@ static inline size_t size_class_of(size_t last_byte)
 {
     if (last_byte < LINEAR_BYTES)
         return FIRST_CLASS + last_byte / QUANTUM;
-    return LAST_LINEAR_CLASS + 1 + scale_step(last_byte) - scale_step(LINEAR_BYTES);
+    size_t step = scale_step(last_byte) | (last_byte >= FINE_BYTES); /* every other class is unused */
+    return LAST_LINEAR_CLASS + 1 + step - scale_step(LINEAR_BYTES);
 }
 
 /* 0 for NO_CLASS and LONE_CLASS. */

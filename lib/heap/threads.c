@@ -4,8 +4,8 @@
 #include "platform/task.h"
 
 /* What all caches together may grow by, and the bounds of one thread's share. */
-#define GROWTH_BUDGET (32 * MIB)
-#define SMALLEST_SHARE (512 * KIB)
+#define GROWTH_BUDGET (48 * MIB)
+#define SMALLEST_SHARE (2 * MIB)
 
 enum { MOST_IDLE = 32, FIRST_SWEEP = 16 };
 

@@ -8,6 +8,13 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
+#if __has_include(<sys/single_threaded.h>)
+#include <sys/single_threaded.h>
+#define LOCKS_ARE_NEEDED (!__libc_single_threaded)
+#else
+#define LOCKS_ARE_NEEDED true
+#endif
+
 struct lock {
     atomic_int state;
 };
@@ -28,9 +35,13 @@ static inline bool lock_try(struct lock *lock)
                                                    memory_order_acquire, memory_order_relaxed);
 }
 
+/* A process with one thread skips the atomic operations, each of which waits for all earlier
+ * stores. No thread can start while that one is inside the heap. */
 static inline void lock_acquire(struct lock *lock)
 {
-    if (SNUG_UNLIKELY(!lock_try(lock)) && !snug_private_holds_all_locks)
+    if (!LOCKS_ARE_NEEDED)
+        atomic_store_explicit(&lock->state, LOCK_HELD, memory_order_relaxed);
+    else if (SNUG_UNLIKELY(!lock_try(lock)) && !snug_private_holds_all_locks)
         lock_wait(lock);
 }
 
@@ -38,8 +49,19 @@ static inline void lock_release(struct lock *lock)
 {
     if (SNUG_UNLIKELY(snug_private_holds_all_locks))
         return;
-    if (atomic_exchange_explicit(&lock->state, LOCK_FREE, memory_order_release) == LOCK_AWAITED)
+    if (!LOCKS_ARE_NEEDED)
+        atomic_store_explicit(&lock->state, LOCK_FREE, memory_order_relaxed);
+    else if (atomic_exchange_explicit(&lock->state, LOCK_FREE, memory_order_release) == LOCK_AWAITED)
         lock_wake(lock);
+}
+
+/* For a counter that no lock covers. Wraps, so it can subtract too. */
+static inline void counter_add(atomic_size_t *counter, size_t amount)
+{
+    if (LOCKS_ARE_NEEDED)
+        atomic_fetch_add_explicit(counter, amount, memory_order_relaxed);
+    else
+        atomic_store_explicit(counter, *counter + amount, memory_order_relaxed);
 }
 
 #endif
