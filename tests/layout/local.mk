@@ -1,0 +1,14 @@
+check_PROGRAMS += tests/layout/api
+TESTS += tests/layout/api
+EXTRA_DIST += tests/layout/worked-examples.h tests/layout/worked-examples.tsv
+
+tests_layout_api_SOURCES = \
+	tests/layout/block.c \
+	tests/layout/errors.c \
+	tests/layout/examples.c \
+	tests/layout/reorder.c \
+	tests/layout/rules.c \
+	tests/layout/sampler.c tests/layout/sampler.h
+tests_layout_api_CFLAGS = $(test_cflags) \
+	-DEXAMPLES_TSV='"$(abs_srcdir)/tests/layout/worked-examples.tsv"'
+tests_layout_api_LDADD = libsnug.la tests/support/libsupport.la $(CRITERION_LIBS)
