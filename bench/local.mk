@@ -15,7 +15,7 @@ bench_workload_SOURCES = $(quantity_sources) \
 	bench/workloads/entry.c bench/workloads/entry.h bench/workloads/growth.c \
 	bench/workloads/handoff.c bench/workloads/harness.c bench/workloads/harness.h \
 	bench/workloads/liveset.c bench/workloads/liveset.h bench/workloads/main.c \
-	bench/workloads/operators.cc bench/workloads/replacement.c bench/workloads/startup.c \
+	bench/workloads/entry_cxx.cpp bench/workloads/replacement.c bench/workloads/startup.c \
 	bench/workloads/thread.h bench/workloads/workload.h
 bench_workload_CPPFLAGS = $(bench_cppflags)
 # Rows of the catalog leave most members zero.

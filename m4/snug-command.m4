@@ -15,7 +15,7 @@ AC_DEFUN([SNUG_CHECK_COMMAND], [
       [snug_command_lacks="--enable-command when cross-compiling"],
     [test "$snug_can_probe" = no], [snug_command_lacks="glibc 2.34 or later"],
     [test -z "$PKG_CONFIG"], [snug_command_lacks=pkg-config],
-    [PKG_CHECK_MODULES([JANSSON], [jansson >= 2.11], [], [snug_command_lacks=jansson])])
+    [PKG_CHECK_MODULES([JANSSON], [jansson >= 2.13], [], [snug_command_lacks=jansson])])
 
   # pkg-config also offers a jansson of the other word size.
   AS_IF([test "$enable_command" != no && test -z "$snug_command_lacks"], [

@@ -61,8 +61,8 @@ struct arguments {
     struct settings settings; /* zero where the default stands */
     bool lists, is_quick, is_detailed, prints_json;
     char *peers, *output;
-    const char *libraries[FIELD_LIMIT];
-    size_t library_count, pattern_count;
+    struct guests guests;
+    size_t pattern_count;
     char **patterns;
 };
 
@@ -81,9 +81,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
         arguments->peers = text;
         break;
     case VS:
-        if (arguments->library_count == FIELD_LIMIT)
-            errx(EXIT_USAGE, "--vs: more than %d libraries", FIELD_LIMIT);
-        arguments->libraries[arguments->library_count++] = text;
+        guests_add(&arguments->guests, text);
         break;
     case BUILD:
         home_use_build(text);
@@ -173,8 +171,7 @@ static void enter_contenders(struct field *field, const struct arguments *argume
         for (char *rest = arguments->peers; rest;)
             require_peer(field, strsep(&rest, ","));
     }
-    for (size_t i = 0; i < arguments->library_count; i++)
-        field_add_library(field, "--vs", arguments->libraries[i]);
+    field_add_guests(field, &arguments->guests);
 }
 
 static void list_rows(const struct suite *suite)

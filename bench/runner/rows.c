@@ -69,7 +69,7 @@ static const struct program {
     {"g++",
      "g++",
      "compile standard containers",
-     {"/usr/bin/g++", "-O1", "-S", "-o-", (INPUT("containers.cc"))}},
+     {"/usr/bin/g++", "-O1", "-S", "-o-", (INPUT("containers.cpp"))}},
     {"redis",
      "redis-server",
      "serve pipelined writes on a private socket",

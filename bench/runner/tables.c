@@ -175,10 +175,7 @@ static void print_failures(const struct page *page, const struct suite *suite,
                            const struct group *group)
 {
     struct table table = {.text_columns = 3};
-    table_add(&table, "row");
-    table_add(&table, "allocator");
-    table_add(&table, "cause");
-    table_end_row(&table);
+    table_add_row(&table, (const char *[]){"row", "allocator", "cause"}, 3);
     for (const struct row *row = NULL; (row = suite_next(suite, group, row));) {
         for (size_t i = 0; i < suite_contenders(suite, group); i++) {
             if (!row->results[i].failure)

@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 /* Sizes in pixels. */
-enum { WIDTH = 900, TOP = 40, AXIS = 52, KEY_LINE = 20, KEY_COLUMNS = 4, CHARACTER = 7, GAP = 30 };
+enum { WIDTH = 900, TOP = 40, AXIS = 70, KEY_LINE = 20, KEY_COLUMNS = 4, CHARACTER = 7, GAP = 30 };
 
 /* Colours from Okabe and Ito's palette, and a shape each, so that no reader needs the colour. */
 static const struct style {
@@ -83,22 +83,31 @@ static void print_axis(FILE *script, const struct chart *chart, const struct cha
                      medium[] = {10, 15, 20, 30, 50, 70, 0}, coarse[] = {10, 20, 50, 0},
                      decades[] = {10, 0};
     span = pow(span, (double)chart->panel_count);
-    const int *ticks = span < 4 ? fine : span < 40 ? medium : span < 1e4 ? coarse : decades;
+    const int *ticks = span < 8 ? fine : span < 40 ? medium : span < 1e4 ? coarse : decades;
     for (int decade = (int)floor(log10(least)) - 2; decade <= log10(most); decade++)
         for (const int *tick = ticks; *tick; tick++)
             fprintf(script, "%g,", *tick * pow(10, decade));
     fputs("1)\n", script);
 }
 
-static void print_marks(FILE *script, const struct chart *chart, const struct chart_panel *panel)
+static size_t key_lines(const struct chart *chart)
+{
+    return (chart->field->count + KEY_COLUMNS - 1) / KEY_COLUMNS;
+}
+
+static void print_marks(FILE *script, const struct chart *chart, const struct chart_panel *panel,
+                        size_t height)
 {
     size_t count = chart->field->count;
     fputs("plot ", script);
     for (size_t i = 0; i < count; i++) {
         struct style style = style_of(chart->field, i);
         fprintf(script, "'-' with xerrorbars pt %d ps 0.7 lc rgb '%s'", style.shape, style.colour);
-        print_string(script, " title ", chart->field->contenders[i].name,
-                     i + 1 < count ? ", " : "\n");
+        print_string(script, " title ",
+                     panel == chart->panels ? chart->field->contenders[i].name : "", "");
+        fprintf(script, " at screen %g,screen %zu./%zu%s", 0.16 + 0.2 * (double)(i % KEY_COLUMNS),
+                KEY_LINE * (key_lines(chart) - i / KEY_COLUMNS), height,
+                i + 1 < count ? ", " : "\n");
     }
     for (size_t i = 0; i < count; i++) {
         /* Each contender has its own height within a row, so that equal marks stay apart. */
@@ -108,7 +117,7 @@ static void print_marks(FILE *script, const struct chart *chart, const struct ch
             struct estimate point = panel->points[row * count + i];
             if (isfinite(point.value))
                 fprintf(script, "%g %g %g\n", point.value, (double)row + shift,
-                        fabs(point.value) * point.spread);
+                        fmax(fabs(point.value) * point.spread, 0));
         }
         fputs("e\n", script);
     }
@@ -121,7 +130,7 @@ static void print_script(FILE *script, const struct chart *chart)
         if (longest < strlen(chart->labels[row]))
             longest = strlen(chart->labels[row]);
     size_t left = CHARACTER * longest + GAP;
-    size_t bottom = AXIS + KEY_LINE * ((count + KEY_COLUMNS - 1) / KEY_COLUMNS) + KEY_LINE / 2;
+    size_t bottom = AXIS + KEY_LINE * key_lines(chart) + KEY_LINE / 2;
     size_t height = TOP + chart->rows * (16 + 3 * count) + bottom;
     size_t panel_width = (WIDTH - left) / chart->panel_count;
 
@@ -132,12 +141,10 @@ static void print_script(FILE *script, const struct chart *chart)
             "set xtics nomirror out format '%%.10g'\nunset mxtics\nset ytics scale 0\n"
             "set grid xtics back lt 1 lc rgb '#d4d4d4'\nset yrange [%zu-0.5:-0.5]\n"
             "set tmargin at screen 1-%d./%zu\nset bmargin at screen %zu./%zu\n"
-            "set key at screen 0.5,screen %zu./%zu center top horizontal maxcols %d "
-            "reverse Left samplen 1 width 2\n"
+            "set key reverse Left samplen 1\n"
             "set for [row=0:%zu-1:2] object rectangle from graph 0,first row-0.5 "
             "to graph 1,first row+0.5 behind fc rgb '#f3f3f3' fs solid noborder\n",
-            WIDTH, height, chart->rows, TOP, height, bottom, height, bottom - AXIS, height,
-            KEY_COLUMNS, chart->rows);
+            WIDTH, height, chart->rows, TOP, height, bottom, height, chart->rows);
     print_string(script, "set label 1 ", chart->title,
                  " at screen 0.5,screen 1 center offset 0,-1.2 font ',14'\n");
     for (size_t row = 0; row < chart->rows; row++) {
@@ -148,8 +155,8 @@ static void print_script(FILE *script, const struct chart *chart)
         fprintf(script, "set lmargin at screen %zu./%d\nset rmargin at screen %zu./%d\n",
                 left + i * panel_width, WIDTH, left + (i + 1) * panel_width - GAP, WIDTH);
         print_axis(script, chart, &chart->panels[i]);
-        print_marks(script, chart, &chart->panels[i]);
-        fputs("unset ytics\nunset key\nunset label\n", script);
+        print_marks(script, chart, &chart->panels[i], height);
+        fputs("unset ytics\nunset label\n", script);
     }
     fputs("unset multiplot\n", script);
 }

@@ -106,7 +106,7 @@ static char *name_of(const char *library)
         "%.*s", (int)(suffix && suffix > name ? (size_t)(suffix - name) : strlen(name)), name);
 }
 
-void field_add_library(struct field *field, const char *option, const char *argument)
+static void add_guest(struct field *field, const char *argument)
 {
     size_t name_length = strcspn(argument, "=/");
     bool is_named = name_length && argument[name_length] == '=' && access(argument, F_OK);
@@ -116,12 +116,25 @@ void field_add_library(struct field *field, const char *option, const char *argu
     /* A bare name that is no file here is left for the loader to find. */
     const char *library = realpath(given, NULL);
     if (!library && (!*given || strchr(given, '/')))
-        err(EXIT_USAGE, "%s: '%s'", option, given);
+        err(EXIT_USAGE, "--vs: '%s'", given);
     char *failure = enter(field, name, library ? library : given, 0);
     if (failure)
-        errx(EXIT_USAGE, "%s: '%s' is not an allocator that can be preloaded here (%s)", option,
-             given, failure);
+        errx(EXIT_USAGE, "--vs: '%s' is not an allocator that can be preloaded here (%s)", given,
+             failure);
     free(name);
+}
+
+void guests_add(struct guests *guests, const char *argument)
+{
+    if (guests->count == FIELD_LIMIT)
+        errx(EXIT_USAGE, "--vs: more than %d libraries", FIELD_LIMIT);
+    guests->arguments[guests->count++] = argument;
+}
+
+void field_add_guests(struct field *field, const struct guests *guests)
+{
+    for (size_t i = 0; i < guests->count; i++)
+        add_guest(field, guests->arguments[i]);
 }
 
 void field_add_snug(struct field *field, size_t min_align)

@@ -18,8 +18,16 @@ bool field_add_packaged(struct field *field, const char *name);
 /* Enters every packaged allocator that is installed, glibc first. */
 void field_add_all_packaged(struct field *field);
 
-/* Enters [NAME=]LIBRARY, or ends the program with a message that names `option` and the cause. */
-void field_add_library(struct field *field, const char *option, const char *argument);
+/* The arguments of --vs, each [NAME=]LIBRARY, kept until the contenders before them are entered. */
+struct guests {
+    size_t count;
+    const char *arguments[FIELD_LIMIT];
+};
+
+void guests_add(struct guests *guests, const char *argument);
+
+/* Enters them all, or ends the program with a message that names the one at fault. */
+void field_add_guests(struct field *field, const struct guests *guests);
 
 /* Enters the snug that belongs with this program. A `min_align` other than 0 shows in its name. */
 void field_add_snug(struct field *field, size_t min_align);

@@ -5,6 +5,7 @@
 #include <err.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -54,14 +55,18 @@ void process_cannot_run(const char *name)
     _exit(status);
 }
 
-pid_t process_fork(int signal)
+pid_t process_fork(int orphan_signal)
 {
+    /* While SIGCHLD is ignored there is no status to wait for. */
+    void (*inherited)(int) = signal(SIGCHLD, SIG_DFL);
     fflush(NULL);
     pid_t child = fork();
     if (child < 0)
         err(EXIT_FAILURE, "fork");
-    if (!child)
-        prctl(PR_SET_PDEATHSIG, signal);
+    if (!child) {
+        signal(SIGCHLD, inherited);
+        prctl(PR_SET_PDEATHSIG, orphan_signal);
+    }
     return child;
 }
 

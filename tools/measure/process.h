@@ -13,8 +13,9 @@ char *process_find(const char *name);
 /* Ends this process as a shell would for a program that it cannot start, given errno. */
 _Noreturn void process_cannot_run(const char *name);
 
-/* As fork, but the child gets `signal` if this process dies first. Failure ends the program. */
-pid_t process_fork(int signal);
+/* As fork, but the child gets `orphan_signal` if this process dies first. Failure ends the program.
+ */
+pid_t process_fork(int orphan_signal);
 
 _Noreturn void process_exec(const char *path, const char *const *argv);
 

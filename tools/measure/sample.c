@@ -42,7 +42,7 @@ struct estimate sample_estimate(const struct sample *sample)
     double median = quantile(sorted, count, 0.5);
     double range = quantile(sorted, count, 0.75) - quantile(sorted, count, 0.25);
     free(sorted);
-    return (struct estimate){median, median != 0 ? range / 2 / fabs(median) : 0};
+    return (struct estimate){median, count > 1 && median != 0 ? range / 2 / fabs(median) : NAN};
 }
 
 struct estimate sample_ratio(const struct sample *sample, const struct sample *base)

@@ -15,7 +15,7 @@ struct sample {
 
 struct estimate {
     double value;  /* the median; NAN for an empty sample */
-    double spread; /* half the interquartile range, as a share of the median */
+    double spread; /* half the interquartile range, as a share of the median; NAN for one run */
 };
 
 void sample_add(struct sample *sample, double value);

@@ -28,6 +28,8 @@ void table_add_estimate(struct table *table, struct estimate estimate, const cha
     char *figure = text_figure(estimate.value);
     if (isnan(estimate.value))
         table_add(table, "failed");
+    else if (isnan(estimate.spread))
+        table_add(table, "%s%s", figure, unit);
     else
         table_add(table, "%s%s ±%.0f%%", figure, unit, 100 * estimate.spread);
     free(figure);
@@ -39,6 +41,13 @@ void table_end_row(struct table *table)
         table->columns = table->count;
     while (table->count % table->columns)
         table_add(table, "%s", "");
+}
+
+void table_add_row(struct table *table, const char *const *cells, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        table_add(table, "%s", cells[i]);
+    table_end_row(table);
 }
 
 /* Characters, taking the text as UTF-8. */

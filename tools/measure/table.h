@@ -25,6 +25,9 @@ void table_add_estimate(struct table *table, struct estimate estimate, const cha
 /* The first row sets the number of columns; a shorter row is padded. */
 void table_end_row(struct table *table);
 
+/* Adds those cells and ends the row. */
+void table_add_row(struct table *table, const char *const *cells, size_t count);
+
 void table_print(const struct table *table, enum table_style style, FILE *stream);
 void table_clear(struct table *table);
 

@@ -62,9 +62,19 @@ static char *explain_status(const struct trial *trial, int status, int errors)
     return failure;
 }
 
-static char *check_owner(const struct contender *contender, int testimony)
+/* The loader's complaint, if it made one, says more than who took the library's place. */
+static char *explain_owner(const char *owner, int errors)
 {
-    char *lines = text_read(testimony);
+    char *words = last_words(errors);
+    if (strstr(words, "LD_PRELOAD cannot be preloaded"))
+        return words;
+    free(words);
+    return text_format("malloc belongs to %s", owner);
+}
+
+static char *check_owner(const struct contender *contender, const struct streams *streams)
+{
+    char *lines = text_read(streams->testimony);
     char *failure = *lines ? NULL : text_format("the program ignores LD_PRELOAD");
     char *rest;
     for (char *line = strtok_r(lines, "\n", &rest); line && !failure;
@@ -72,7 +82,7 @@ static char *check_owner(const struct contender *contender, int testimony)
         bool is_program = !strncmp(line, WITNESS_PROGRAM, strlen(WITNESS_PROGRAM));
         if (contender->preload ? is_program || !text_ends_with(line, contender->preload)
                                : !is_program)
-            failure = text_format("malloc belongs to %s", line);
+            failure = explain_owner(line, streams->errors);
     }
     free(lines);
     return failure;
@@ -125,7 +135,7 @@ struct outcome trial_run(const struct trial *trial, const struct contender *cont
     outcome.output = text_read(streams.output);
     outcome.failure = explain_status(trial, status, streams.errors);
     if (!outcome.failure && contender)
-        outcome.failure = check_owner(contender, streams.testimony);
+        outcome.failure = check_owner(contender, &streams);
     else if (WIFEXITED(status))
         outcome.exit_status = WEXITSTATUS(status);
 

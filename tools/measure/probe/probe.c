@@ -17,7 +17,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_LIVE = 1024, LIVE_BYTES = 16 << 20, STEPS_PER_READING = 256 };
+enum { LEAST_BLOCK = 16, MOST_LIVE = 1024, LIVE_BYTES = 16 << 20, STEPS_PER_READING = 256 };
 static const double warm_up_seconds = 0.003, timed_seconds = 0.01;
 
 /* Each is null unless its allocator is loaded. */
@@ -55,7 +55,8 @@ static inline void *allocate(struct request request)
 
 static size_t blocks_in(size_t total, struct request request)
 {
-    size_t count = total / SNUG_ALIGN_UP((size_t)request.align, request.size);
+    size_t granule = request.align > LEAST_BLOCK ? request.align : LEAST_BLOCK;
+    size_t count = total / SNUG_ALIGN_UP(granule, request.size);
     return count ? count : 1;
 }
 

@@ -7,6 +7,7 @@
 #include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* The owner's path, or "" for the program itself. */
@@ -27,8 +28,11 @@ __attribute__((constructor)) static void witness_testify(void)
 {
     int saved_errno = errno;
     const char *path = getenv(WITNESS_VARIABLE);
-    int fd = path ? open(path, O_WRONLY | O_APPEND | O_CLOEXEC) : -1;
-    if (fd >= 0) {
+    int fd = path ? open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NONBLOCK) : -1;
+    /* A daemon may outlive the measurement and see the path name some real file, which has links.
+     */
+    struct stat status;
+    if (!fstat(fd, &status) && S_ISREG(status.st_mode) && !status.st_nlink) {
         /* Not dprintf: a buffer from malloc would start the heap in programs that never do. */
         char line[PATH_MAX + sizeof WITNESS_PROGRAM];
         const char *owner = owner_of_malloc();
@@ -36,7 +40,7 @@ __attribute__((constructor)) static void witness_testify(void)
                               PATH_MAX - 1, *owner ? owner : program_invocation_name);
         while (write(fd, line, (size_t)length) < 0 && errno == EINTR)
             continue;
-        close(fd);
     }
+    close(fd);
     errno = saved_errno;
 }

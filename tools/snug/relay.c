@@ -1,0 +1,62 @@
+#include "relay.h"
+
+#include "measure/process.h"
+
+#include <signal.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* A terminal signals the whole process group, so the child has those already; but it tells only
+ * the session's leader of a hang-up. What the child itself sends is not sent back. */
+static bool is_for_child(const siginfo_t *signal, pid_t child)
+{
+    if (signal->si_code <= 0)
+        return signal->si_pid != child;
+    return signal->si_signo == SIGALRM || (signal->si_signo == SIGHUP && getsid(0) == getpid());
+}
+
+int relay_run(const char *path, const char *const *argv, struct rusage *usage)
+{
+    sigset_t all, inherited;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &inherited);
+    pid_t child = process_fork(SIGKILL);
+    if (!child) {
+        sigprocmask(SIG_SETMASK, &inherited, NULL);
+        process_exec(path, argv);
+    }
+    /* The far end of a pipe must see it close when the child closes it. */
+    close(STDIN_FILENO);
+    close(STDOUT_FILENO);
+
+    for (;;) {
+        siginfo_t signal;
+        int status;
+        if (sigwaitinfo(&all, &signal) > 0 && is_for_child(&signal, child))
+            kill(child, signal.si_signo);
+        if (wait4(child, &status, WNOHANG | WUNTRACED, usage) != child)
+            continue;
+        if (!WIFSTOPPED(status))
+            return status;
+        if (WSTOPSIG(status) != SIGSTOP)
+            raise(SIGSTOP); /* job control: the shell waits for this process to stop */
+    }
+}
+
+void relay_exit(int status)
+{
+    if (WIFEXITED(status))
+        exit(WEXITSTATUS(status));
+
+    /* A core file of this process would replace the child's. */
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    sigset_t fatal;
+    sigemptyset(&fatal);
+    sigaddset(&fatal, WTERMSIG(status));
+    signal(WTERMSIG(status), SIG_DFL);
+    raise(WTERMSIG(status));
+    sigprocmask(SIG_UNBLOCK, &fatal, NULL);
+    exit(128 + WTERMSIG(status));
+}
