@@ -13,7 +13,7 @@
 #define SNUG_ARENA_ALIGN ((size_t)16)
 
 /* The most that an arena takes from a buffer at any address, beside its blocks. */
-#define SNUG_ARENA_OVERHEAD (9 * sizeof(void *) + 2 * SNUG_ARENA_ALIGN)
+#define SNUG_ARENA_OVERHEAD (10 * sizeof(void *) + 2 * SNUG_ARENA_ALIGN)
 
 /* For snug_arena_options.keep. */
 #define SNUG_ARENA_KEEP_FIRST ((size_t)1)
@@ -54,17 +54,7 @@ SNUG_API void snug_arena_destroy(snug_arena *arena);
 /* Frees every block, and voids every mark. */
 SNUG_API void snug_arena_reset(snug_arena *arena);
 
-/* A rewind frees the blocks allocated since the mark, undoes the growth of older ones and voids
- * later marks. The mark itself can be used again. */
-SNUG_API snug_mark snug_arena_mark(const snug_arena *arena);
-SNUG_API void snug_arena_rewind(snug_arena *arena, snug_mark mark);
-
 SNUG_API snug_arena_stats snug_arena_get_stats(const snug_arena *arena);
-
-/* Zeroed blocks of `count` times `size` bytes. */
-SNUG_API void *snug_arena_calloc(snug_arena *arena, size_t count, size_t size);
-SNUG_API void *snug_arena_aligned_calloc(snug_arena *arena, size_t align, size_t count,
-                                         size_t size);
 
 /* Changes a block's size in place, or returns false and changes nothing. Any block can shrink; the
  * last one allocated can grow while its chunk has room, and gives back what it sheds. */
@@ -92,8 +82,12 @@ snug_arena_vprintf(snug_arena *arena, const char *format, va_list arguments);
 struct snug_arena_window {
     char *next, *end;
     size_t padding; /* counted in place of the bytes asked for, since it often folds to nothing */
+    size_t spent;   /* on live blocks in other chunks, padding included */
+    size_t depth;   /* chunks in use, beyond the first */
 };
 SNUG_API void *snug_arena_alloc_slow(snug_arena *arena, size_t align, size_t size);
+SNUG_API void snug_arena_restore(snug_arena *arena, char *next, size_t padding, size_t spent,
+                                 size_t depth);
 
 SNUG_END_DECLS
 
@@ -104,13 +98,16 @@ static inline void *snug_arena_aligned_alloc(snug_arena *arena, size_t align, si
     char *next = window->next;
     size_t room = (size_t)(window->end - next);
     size_t before = align > SNUG_ARENA_ALIGN ? snug_pointer_padding(align, next) : 0;
-    size_t after = snug_padding(SNUG_ARENA_ALIGN, size);
+    size_t rounded = SNUG_ALIGN_UP(SNUG_ARENA_ALIGN, size);
 
-    /* Subtracting 1 sends size 0 the slow way too. */
-    if (SNUG_UNLIKELY(!snug_is_power_of_two(align) || before > room || size - 1 >= room - before))
+    /* Subtracting 1 sends 0 the slow way too, and with it a size whose rounding wrapped. */
+    if (SNUG_UNLIKELY(!snug_is_power_of_two(align) || before > room ||
+                      rounded - 1 >= room - before))
         return snug_arena_alloc_slow(arena, align, size);
-    window->next = next + (before + size + after);
-    window->padding += before + after;
+    window->next = next + (before + rounded);
+    window->padding += before + rounded - size;
+    if (__STDC_HOSTED__)
+        __builtin_prefetch((const void *)((uintptr_t)next + 1024), 1);
     return next + before;
 }
 
@@ -127,6 +124,41 @@ static inline void *snug_arena_array_alloc(snug_arena *arena, size_t align, size
     if (__builtin_mul_overflow(count, size, &bytes))
         bytes = SIZE_MAX;
     return snug_arena_aligned_alloc(arena, align, bytes);
+}
+
+/* The same, zeroed. */
+static inline void *snug_arena_aligned_calloc(snug_arena *arena, size_t align, size_t count,
+                                              size_t size)
+{
+    char *block = (char *)snug_arena_array_alloc(arena, align, count, size);
+    if (!block)
+        return NULL;
+    if (__STDC_HOSTED__)
+        return __builtin_memset(block, 0, count * size);
+    for (size_t i = 0; i < count * size; i++)
+        block[i] = 0;
+    return block;
+}
+
+static inline void *snug_arena_calloc(snug_arena *arena, size_t count, size_t size)
+{
+    return snug_arena_aligned_calloc(arena, SNUG_ARENA_ALIGN, count, size);
+}
+
+static inline snug_mark snug_arena_mark(const snug_arena *arena)
+{
+    const struct snug_arena_window *window = (const struct snug_arena_window *)(const void *)arena;
+    snug_mark mark = {window->next, window->padding, window->spent, window->depth};
+    return mark;
+}
+
+/* Frees the blocks allocated since the mark, undoes the growth of older ones and voids later
+ * marks. The mark itself can be used again. */
+static inline void snug_arena_rewind(snug_arena *arena, snug_mark mark)
+{
+    /* Field by field, in registers: copying the struct through the stack costs more than the rest.
+     */
+    snug_arena_restore(arena, mark.next, mark.padding, mark.spent, mark.depth);
 }
 
 /* One T, or `count` of them, at T's own alignment. No C++ constructor or destructor runs. */

@@ -15,7 +15,8 @@
 
 /* The distance between slots, and a buffer size that holds `count` of them at any address. */
 #define SNUG_POOL_STRIDE(align, size)                                                              \
-    SNUG_ALIGN_UP((size_t)(align), (size) > sizeof(void *) ? (size) : sizeof(void *))
+    SNUG_ALIGN_UP((size_t)(align),                                                                 \
+                  (size_t)(size) > sizeof(void *) ? (size_t)(size) : sizeof(void *))
 #define SNUG_POOL_BUFFER_SIZE(align, size, count)                                                  \
     (SNUG_POOL_OVERHEAD + ((align)-1) + SNUG_POOL_STRIDE(align, size) * (count))
 
@@ -52,6 +53,7 @@ SNUG_API void snug_pool_reset(snug_pool *pool);
  */
 SNUG_API bool snug_pool_reserve(snug_pool *pool, size_t slots);
 
+/* Counts the freed slots one by one, so that no other call pays for a counter. */
 SNUG_API snug_pool_stats snug_pool_get_stats(const snug_pool *pool);
 
 /* A zeroed slot. */
@@ -65,9 +67,8 @@ struct __attribute__((__packed__, __may_alias__)) snug_pool_link {
 };
 struct snug_pool_window {
     struct snug_pool_link *freed; /* newest first */
-    size_t live;
-    uintptr_t low, span; /* every slot is in this range, and NULL is not */
-    char *next, *end;    /* slots not handed out since the last reset */
+    uintptr_t low, span;          /* every slot is in this range, and NULL is not */
+    char *next, *end;             /* slots not handed out since the last reset */
     size_t stride;
 };
 SNUG_API void *snug_pool_alloc_slow(snug_pool *pool);
@@ -82,14 +83,12 @@ static inline void *snug_pool_alloc(snug_pool *pool)
     struct snug_pool_link *freed = window->freed;
     if (SNUG_LIKELY(freed)) {
         window->freed = freed->next;
-        window->live++;
         return freed;
     }
     char *fresh = window->next;
     if (SNUG_UNLIKELY(fresh == window->end))
         return snug_pool_alloc_slow(pool);
     window->next = fresh + window->stride;
-    window->live++;
     return fresh;
 }
 
@@ -105,7 +104,6 @@ static inline void snug_pool_free(snug_pool *pool, void *slot)
     }
     link->next = freed;
     window->freed = link;
-    window->live--;
 }
 
 /* A growing pool of T, at T's own alignment. */

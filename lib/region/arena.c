@@ -3,9 +3,8 @@
 #include "buffer.h"
 #include "host.h"
 
-_Static_assert(sizeof(snug_arena) + _Alignof(void *) - 1 + SNUG_ARENA_ALIGN - 1 <=
-                   SNUG_ARENA_OVERHEAD,
-               "SNUG_ARENA_OVERHEAD must cover the record and its padding");
+_Static_assert(sizeof(snug_arena) + 2 * (SNUG_ARENA_ALIGN - 1) <= SNUG_ARENA_OVERHEAD,
+               "SNUG_ARENA_OVERHEAD must cover the record and the padding at both ends");
 
 snug_arena *snug_arena_create_in(void *buffer, size_t bytes)
 {
@@ -68,7 +67,7 @@ bool snug_arena_resize(snug_arena *arena, void *block, size_t old_size, size_t s
             return false;
         arena_seek(arena, start + footprint);
     } else if (arena->growth && arena->growth->fits_alone(arena, start, footprint)) {
-        arena->spent += footprint - old_footprint;
+        arena->window.spent += footprint - old_footprint;
     } else if (footprint <= old_footprint) {
         footprint = old_footprint;
     } else {
@@ -81,11 +80,6 @@ bool snug_arena_resize(snug_arena *arena, void *block, size_t old_size, size_t s
     return true;
 }
 
-snug_mark snug_arena_mark(const snug_arena *arena)
-{
-    return (snug_mark){arena->window.next, arena->window.padding, arena->spent, arena->depth};
-}
-
 /* Frees the current chunk from `next` on. */
 static void cut(snug_arena *arena, char *next, size_t padding, size_t spent)
 {
@@ -93,29 +87,29 @@ static void cut(snug_arena *arena, char *next, size_t padding, size_t spent)
         watch_cut(arena->watch, next, arena->end);
     arena_seek(arena, next);
     arena->window.padding = padding;
-    arena->spent = spent;
+    arena->window.spent = spent;
 }
 
-void snug_arena_rewind(snug_arena *arena, snug_mark mark)
+void snug_arena_restore(snug_arena *arena, char *next, size_t padding, size_t spent, size_t depth)
 {
-    if (mark.depth < arena->depth)
-        arena->growth->unwind(arena, mark.depth);
-    /* A mark may lie ahead of `next`, if the block before it has shrunk since. */
-    if (mark.depth != arena->depth ||
-        (uintptr_t)mark.next - (uintptr_t)arena->base > (size_t)(arena->end - arena->base))
-        host_abort("rewind to a mark that is void or another arena's", mark.next);
-    cut(arena, mark.next, mark.padding, mark.spent);
+    if (depth < arena->window.depth)
+        arena->growth->unwind(arena, depth);
+    /* A mark may lie ahead of the window, if the block before it has shrunk since. */
+    if (depth != arena->window.depth ||
+        (uintptr_t)next - (uintptr_t)arena->base > (size_t)(arena->end - arena->base))
+        host_abort("rewind to a mark that is void or another arena's", next);
+    cut(arena, next, padding, spent);
 }
 
 void snug_arena_reset(snug_arena *arena)
 {
-    if (arena->depth > 0)
+    if (arena->window.depth > 0)
         arena->growth->unwind(arena, 0);
     cut(arena, arena->base, 0, 0);
 }
 
 snug_arena_stats snug_arena_get_stats(const snug_arena *arena)
 {
-    size_t used = arena->spent + (size_t)(arena->window.next - arena->base);
+    size_t used = arena->window.spent + (size_t)(arena->window.next - arena->base);
     return (snug_arena_stats){used - arena->window.padding, arena->window.padding, arena->held};
 }

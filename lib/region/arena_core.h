@@ -20,8 +20,6 @@ struct arena_growth {
 struct snug_arena {
     struct snug_arena_window window;
     char *base, *end; /* of the current chunk: base <= window.next <= window.end <= end */
-    size_t spent;     /* on live blocks in other chunks, padding included */
-    size_t depth;     /* chunks in use, beyond the first */
     size_t held;
     const struct arena_growth *growth;
     struct watch *watch;

@@ -34,7 +34,15 @@ static inline void *host_bad_alignment(void)
 
 #else
 
+/* These processors have no trap instruction, and the compiler would call abort in its place. */
+#if defined(__AVR__) || defined(__MSP430__)
+#define host_abort(fault, address)                                                                 \
+    for (;;)                                                                                       \
+    (void)0
+#else
 #define host_abort(fault, address) __builtin_trap()
+#endif
+
 #define host_no_memory() NULL
 #define host_bad_alignment() NULL
 

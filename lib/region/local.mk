@@ -2,7 +2,7 @@ pkginclude_HEADERS += include/snug/arena.h include/snug/pool.h
 
 # The files outside hosted/ also build freestanding.
 core_sources += \
-	lib/region/arena.c lib/region/arena_core.h lib/region/arena_fill.c \
+	lib/region/arena.c lib/region/arena_core.h lib/region/arena_copy.c \
 	lib/region/buffer.h lib/region/host.h \
 	lib/region/pool.c lib/region/pool_core.h \
 	lib/region/watch.h \

@@ -38,6 +38,7 @@ void pool_enter_run(snug_pool *pool, char *first, size_t slots)
     if (!watching(pool->watch)) {
         pool->window.next = first;
         pool->window.end = first + slots * pool->window.stride;
+        pool->taken += slots;
         return;
     }
     /* Odd slots first: a buffer has no gaps, so the even ones stand in for as long as they can. */
@@ -87,7 +88,7 @@ void *snug_pool_alloc_slow(snug_pool *pool)
                                                            : host_no_memory();
     /* A slot of size 0 gets one byte, by which the watch knows that it is live. */
     watch_allocated(pool->watch, slot, pool->size ? pool->size : 1);
-    pool->window.live++;
+    pool->taken++;
     return slot;
 }
 
@@ -100,7 +101,7 @@ void snug_pool_free_slow(snug_pool *pool, void *slot)
     if (!watching(pool->watch) ||
         !watch_free_slot(pool->watch, slot, pool->gap, pool->window.stride))
         host_abort("free of an address that is not a live slot of this pool", slot);
-    pool->window.live--;
+    pool->taken--;
 }
 
 void *snug_pool_calloc(snug_pool *pool)
@@ -116,7 +117,7 @@ void snug_pool_reset(snug_pool *pool)
     if (watching(pool->watch))
         watch_free_all_slots(pool->watch);
     pool->window.freed = NULL;
-    pool->window.live = 0;
+    pool->taken = 0;
     pool->window.next = pool->window.end;
     if (pool->growth)
         pool->growth->restart(pool);
@@ -134,6 +135,13 @@ bool snug_pool_reserve(snug_pool *pool, size_t slots)
 
 snug_pool_stats snug_pool_get_stats(const snug_pool *pool)
 {
-    return (snug_pool_stats){pool->window.stride - pool->gap, pool->window.live, pool->total,
-                             pool->held};
+    const struct snug_pool_window *window = &pool->window;
+    size_t live =
+        pool->taken - (size_t)((uintptr_t)window->end - (uintptr_t)window->next) / window->stride;
+    for (const struct snug_pool_link *slot = window->freed; slot; slot = slot->next) {
+        /* A slot freed twice makes the list a loop. */
+        if (live-- == 0)
+            host_abort("double free of a pool slot", slot);
+    }
+    return (snug_pool_stats){window->stride - pool->gap, live, pool->total, pool->held};
 }

@@ -22,6 +22,7 @@ struct snug_pool {
     size_t size;  /* of a slot, as asked for */
     size_t gap;   /* before each run and at the end of each stride; only when watched on the heap */
     size_t total; /* slots in all runs */
+    size_t taken; /* in the runs entered since the last reset; when watched, just the live ones */
     size_t held;
     char *first; /* slot of a buffer */
     const struct pool_growth *growth;

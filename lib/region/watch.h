@@ -9,7 +9,7 @@
 
 /* The unused bytes on each side of a watched block on the heap, where an overrun lands. A caller's
  * buffer has none, so that it holds as much under a tool as it does outside. */
-#define WATCH_GAP ((size_t)16)
+#define WATCH_GAP ((size_t)32)
 
 struct watch;
 
@@ -22,7 +22,8 @@ struct watch *watch_start_on_heap(void);
 struct watch *watch_start_in_buffer(void *buffer, size_t bytes);
 void watch_stop(struct watch *watch);
 
-/* A span is off limits, but for its live blocks. On the heap it is a whole block of snug's. */
+/* A span is off limits, but for its live blocks. On the heap it is a whole block of snug's,
+ * which its removal frees. */
 void watch_add_span(struct watch *watch, char *base, size_t size);
 void watch_remove_span(struct watch *watch, const char *base);
 

@@ -22,7 +22,7 @@ struct heap_arena {
     size_t spare_bytes;
     size_t spare_bytes_kept;
     size_t full_size;
-    size_t limit;
+    size_t limit; /* 0 for none */
 };
 
 /* Keeps the first spares that fit in `most` bytes. */
@@ -31,15 +31,14 @@ static void trim_spares(struct heap_arena *arena, size_t most)
     size_t kept = 0;
     for (struct chunk **link = &arena->spares; arena->spare_bytes > most && *link;) {
         struct chunk *chunk = *link;
-        size_t held = chunk_held(chunk);
-        if (held <= most - kept) {
-            kept += held;
+        if (chunk->held <= most - kept) {
+            kept += chunk->held;
             link = &chunk->next;
             continue;
         }
         *link = chunk->next;
-        arena->spare_bytes -= held;
-        arena->core.held -= held;
+        arena->spare_bytes -= chunk->held;
+        arena->core.held -= chunk->held;
         chunk_destroy(arena->core.watch, chunk);
     }
 }
@@ -55,7 +54,7 @@ static struct chunk *take_spare(struct heap_arena *arena, bool alone, size_t ali
             (!snug_pointer_is_aligned(align, chunk->base) || chunk->size / 2 > MAX(least, align)))
             continue;
         *link = chunk->next;
-        arena->spare_bytes -= chunk_held(chunk);
+        arena->spare_bytes -= chunk->held;
         return chunk;
     }
     return NULL;
@@ -64,12 +63,13 @@ static struct chunk *take_spare(struct heap_arena *arena, bool alone, size_t ali
 /* Short of memory or near the limit, gives up the spares, then settles for less than `size`. */
 static struct chunk *take_new(struct heap_arena *arena, size_t align, size_t size, size_t least)
 {
+    snug_arena *core = &arena->core;
     for (;;) {
-        struct chunk *chunk = chunk_cost(align, size) <= arena->limit - arena->core.held
-                                  ? chunk_create(arena->core.watch, align, size)
-                                  : NULL;
+        struct chunk *chunk = NULL;
+        if (!arena->limit || chunk_cost(align, size) <= arena->limit - core->held)
+            chunk = chunk_create(core->watch, arena->current, core->held, align, size);
         if (chunk) {
-            arena->core.held += chunk_held(chunk);
+            core->held += chunk->held;
             return chunk;
         }
         if (arena->spares)
@@ -111,8 +111,8 @@ static void *alloc_alone(struct heap_arena *arena, size_t align, size_t size)
         return host_no_memory();
 
     char *block = arena->used->base + lead;
-    core->depth++;
-    core->spent += footprint;
+    core->window.depth++;
+    core->window.spent += footprint;
     core->window.padding += footprint - size;
     if (watching(core->watch))
         watch_allocated(core->watch, block, size);
@@ -132,8 +132,8 @@ static void *grow_and_alloc(snug_arena *core, size_t align, size_t size)
     size_t next_size = MIN(2 * arena->current->size, arena->full_size);
     if (least <= MAX(next_size / 4, SMALL_REQUEST) &&
         push_chunk(arena, false, SNUG_ARENA_ALIGN, MAX(next_size, least), least)) {
-        core->depth++;
-        core->spent += (size_t)(core->window.next - core->base);
+        core->window.depth++;
+        core->window.spent += (size_t)(core->window.next - core->base);
         enter_chunk(arena, arena->used);
         return snug_arena_alloc_slow(core, align, size);
     }
@@ -150,7 +150,7 @@ static bool fits_alone(const snug_arena *core, const char *block, size_t footpri
 static void unwind(snug_arena *core, size_t depth)
 {
     struct heap_arena *arena = (struct heap_arena *)core;
-    for (; core->depth > depth; core->depth--) {
+    for (; core->window.depth > depth; core->window.depth--) {
         struct chunk *chunk = arena->used;
         if (watching(core->watch))
             watch_cut(core->watch, chunk->base, chunk->base + chunk->size);
@@ -158,7 +158,7 @@ static void unwind(snug_arena *core, size_t depth)
         arena->used = chunk->next;
         chunk->next = arena->spares;
         arena->spares = chunk;
-        arena->spare_bytes += chunk_held(chunk);
+        arena->spare_bytes += chunk->held;
     }
     enter_chunk(arena, arena->current);
     trim_spares(arena, arena->spare_bytes_kept);
@@ -179,11 +179,11 @@ static const struct arena_growth on_heap = {grow_and_alloc, fits_alone, unwind, 
 snug_arena *snug_arena_create(const snug_arena_options *options)
 {
     size_t first = options && options->first_chunk ? options->first_chunk : CHUNK_FIRST_SIZE;
-    size_t limit = options && options->limit ? options->limit : PTRDIFF_MAX;
+    size_t limit = options ? options->limit : 0;
     size_t keep = options && options->keep ? options->keep : DEFAULT_KEEP;
 
     size_t held = snug_good_size(sizeof(struct heap_arena));
-    struct heap_arena *arena = held <= limit ? SNUG_NEW(struct heap_arena) : NULL;
+    struct heap_arena *arena = !limit || held <= limit ? SNUG_NEW(struct heap_arena) : NULL;
     if (!arena)
         return host_no_memory();
     *arena = (struct heap_arena){
@@ -193,8 +193,9 @@ snug_arena *snug_arena_create(const snug_arena_options *options)
     };
 
     /* A size that the caller chose is met in full, unless there is also a limit. */
-    size_t least = options && options->limit ? SNUG_ARENA_ALIGN : first;
-    if (!push_chunk(arena, false, SNUG_ARENA_ALIGN, first, MIN(first, least))) {
+    size_t least = arena_gap(&arena->core) + SNUG_ARENA_ALIGN;
+    first = MAX(first, least);
+    if (!push_chunk(arena, false, SNUG_ARENA_ALIGN, first, limit ? least : first)) {
         destroy(&arena->core);
         return host_no_memory();
     }

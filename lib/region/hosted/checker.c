@@ -1,6 +1,8 @@
 #include "region/hosted/checker.h"
 
-#include "config.h"
+#include "platform/memcheck.h"
+
+#include <config.h>
 
 #ifdef HAVE_VALGRIND_MEMCHECK_H
 #include <valgrind/memcheck.h>
@@ -9,9 +11,6 @@
 #else
 #define MEMCHECK(request, a, b, c, d) ((void)(a), (void)(b), (void)(c), (void)(d), 0)
 #endif
-
-/* What GET_VBITS answers. Valgrind's other tools answer 0, and so profile the fast paths. */
-enum { ADDRESSABLE = 1, UNADDRESSABLE = 3 };
 
 /* Weak, so that the installed library finds them in a program built with AddressSanitizer. */
 #define SANITIZER __attribute__((weak, visibility("default")))
@@ -23,20 +22,19 @@ SANITIZER void __asan_report_error(void *pc, void *bp, void *sp, void *address, 
 SANITIZER void __lsan_register_root_region(const void *bytes, size_t size);
 SANITIZER void __lsan_unregister_root_region(const void *bytes, size_t size);
 
-static int ask_memcheck_about(const void *byte)
+bool checker_is_sanitizer(void)
 {
-    char validity;
-    return (int)MEMCHECK(GET_VBITS, byte, &validity, 1, 0);
+    return __asan_poison_memory_region != NULL;
 }
 
 bool checker_is_present(void)
 {
-    return __asan_poison_memory_region || ask_memcheck_about("") == ADDRESSABLE;
+    return checker_is_sanitizer() || memcheck_is_running();
 }
 
 void checker_forbid(void *bytes, size_t size)
 {
-    (void)MEMCHECK(MAKE_MEM_NOACCESS, bytes, size, 0, 0);
+    memcheck_forbid(bytes, size);
     if (__asan_poison_memory_region)
         __asan_poison_memory_region(bytes, size);
 }
@@ -56,8 +54,10 @@ void checker_reveal(void *bytes, size_t size)
 
 bool checker_is_forbidden(void *byte)
 {
+    enum { UNADDRESSABLE = 3 };
+    char bits;
     return __asan_address_is_poisoned ? __asan_address_is_poisoned(byte)
-                                      : ask_memcheck_about(byte) == UNADDRESSABLE;
+                                      : MEMCHECK(GET_VBITS, byte, &bits, 1, 0) == UNADDRESSABLE;
 }
 
 void checker_add_roots(const void *bytes, size_t size)
@@ -70,11 +70,6 @@ void checker_remove_roots(const void *bytes, size_t size)
 {
     if (__lsan_unregister_root_region)
         __lsan_unregister_root_region(bytes, size);
-}
-
-void checker_resize_heap_block(const void *block, size_t old_size, size_t size)
-{
-    (void)MEMCHECK(RESIZEINPLACE_BLOCK, block, old_size, size, 0);
 }
 
 void checker_open_group(const void *group, size_t gap)

@@ -7,6 +7,7 @@
 #include <stddef.h>
 
 bool checker_is_present(void);
+bool checker_is_sanitizer(void);
 
 /* Allowed memory counts as uninitialised, and revealed memory as initialised. */
 void checker_forbid(void *bytes, size_t size);
@@ -17,9 +18,6 @@ bool checker_is_forbidden(void *byte);
 /* Memory that may hold the only pointer to a block of malloc's. */
 void checker_add_roots(const void *bytes, size_t size);
 void checker_remove_roots(const void *bytes, size_t size);
-
-/* Changes the size that memcheck has on record for a block of the heap. */
-void checker_resize_heap_block(const void *block, size_t old_size, size_t size);
 
 /* Memcheck's record of blocks, in groups named by any address. Blocks must not overlap. */
 void checker_open_group(const void *group, size_t gap);

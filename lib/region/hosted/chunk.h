@@ -13,6 +13,7 @@ struct chunk {
     struct chunk *next;
     char *base;
     size_t size;
+    size_t held; /* from the heap, with this record */
     union {
         /* In an arena: the chunk that stayed or stopped being current when this one came. */
         struct chunk *interrupted;
@@ -23,10 +24,12 @@ struct chunk {
 
 /* What such a chunk takes from the heap, with its record; SIZE_MAX if it cannot exist. */
 size_t chunk_cost(size_t align, size_t size);
-size_t chunk_held(const struct chunk *chunk);
 
-/* A chunk of at least `size` bytes, or NULL. `watch` may be NULL. */
-struct chunk *chunk_create(struct watch *watch, size_t align, size_t size);
+/* A chunk of at least `size` bytes, or NULL, for an arena or pool that holds `held` bytes and has
+ * just filled `previous`. That and `watch` may be NULL. */
+struct chunk *chunk_create(struct watch *watch, const struct chunk *previous, size_t held,
+                           size_t align, size_t size);
+
 void chunk_destroy(struct watch *watch, struct chunk *chunk);
 void chunk_destroy_list(struct watch *watch, struct chunk *first);
 

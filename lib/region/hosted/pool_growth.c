@@ -7,29 +7,37 @@
 #include <sys/param.h>
 
 struct heap_pool {
-    snug_pool core;
-    struct chunk *chunks;     /* oldest first */
-    struct chunk **unentered; /* the link to the first chunk not entered since the last reset */
-    struct chunk **last;      /* the null link that ends the list */
+    _Alignas(2 * SNUG_CACHE_LINE) struct chunk *oldest;
+    struct chunk *newest;
+    struct chunk *unentered; /* the first not entered since the last reset */
     size_t align;
     size_t limit;
+    /* On an odd cache line, so that it never shares a cache set with the links of aligned slots. */
+    _Alignas(SNUG_CACHE_LINE) snug_pool core;
 };
+
+static struct heap_pool *heap_pool_of(snug_pool *core)
+{
+    return (void *)((char *)core - offsetof(struct heap_pool, core));
+}
 
 static bool extend(snug_pool *core, size_t slots)
 {
-    struct heap_pool *pool = (struct heap_pool *)core;
+    struct heap_pool *pool = heap_pool_of(core);
     size_t allowed = pool->limit - core->total, size;
     if (slots > allowed || __builtin_mul_overflow(slots, core->window.stride, &size) ||
         __builtin_add_overflow(size, core->gap, &size))
         return false;
-    struct chunk *chunk = chunk_create(core->watch, pool->align, size);
+    struct chunk *chunk = chunk_create(core->watch, pool->newest, core->held, pool->align, size);
     if (!chunk)
         return false;
 
     chunk->slots = MIN((chunk->size - core->gap) / core->window.stride, allowed);
-    *pool->last = chunk;
-    pool->last = &chunk->next;
-    core->held += chunk_held(chunk);
+    *(pool->newest ? &pool->newest->next : &pool->oldest) = chunk;
+    pool->newest = chunk;
+    if (!pool->unentered)
+        pool->unentered = chunk;
+    core->held += chunk->held;
     pool_add_run(core, chunk->base + core->gap, chunk->slots);
     return true;
 }
@@ -49,25 +57,25 @@ static bool grow(struct heap_pool *pool)
 
 static bool advance(snug_pool *core)
 {
-    struct heap_pool *pool = (struct heap_pool *)core;
-    if (!*pool->unentered && !grow(pool))
+    struct heap_pool *pool = heap_pool_of(core);
+    if (!pool->unentered && !grow(pool))
         return false;
-    struct chunk *chunk = *pool->unentered;
-    pool->unentered = &chunk->next;
+    struct chunk *chunk = pool->unentered;
+    pool->unentered = chunk->next;
     pool_enter_run(core, chunk->base + core->gap, chunk->slots);
     return true;
 }
 
 static void restart(snug_pool *core)
 {
-    struct heap_pool *pool = (struct heap_pool *)core;
-    pool->unentered = &pool->chunks;
+    struct heap_pool *pool = heap_pool_of(core);
+    pool->unentered = pool->oldest;
 }
 
 static void destroy(snug_pool *core)
 {
-    struct heap_pool *pool = (struct heap_pool *)core;
-    chunk_destroy_list(core->watch, pool->chunks);
+    struct heap_pool *pool = heap_pool_of(core);
+    chunk_destroy_list(core->watch, pool->oldest);
     if (watching(core->watch))
         watch_stop(core->watch);
     SNUG_DELETE(pool);
@@ -88,11 +96,9 @@ snug_pool *snug_pool_create(size_t align, size_t size, const snug_pool_options *
         .core = {.window = {.stride = stride + gap},
                  .size = size,
                  .gap = gap,
-                 .held = snug_good_size(sizeof *pool),
+                 .held = snug_aligned_good_size(_Alignof(struct heap_pool), sizeof *pool),
                  .growth = &on_heap,
                  .watch = watch},
-        .unentered = &pool->chunks,
-        .last = &pool->chunks,
         .align = align,
         .limit = options && options->limit ? options->limit : SIZE_MAX,
     };

@@ -1,10 +1,11 @@
 #include "region/watch.h"
 
+#include "platform/lock.h"
+#include "platform/memcheck.h"
 #include "platform/message.h"
 #include "platform/shared.h"
 #include "region/hosted/checker.h"
 
-#include <pthread.h>
 #include <snug/heap.h>
 #include <snug/pool.h>
 
@@ -19,17 +20,20 @@ struct watch {
     struct watch *next, **link;
     struct span *spans; /* newest first */
     bool on_heap;
-    /* Memcheck's leak search dies on a block within a block. So in a buffer that came from another
-     * arena or pool, memory is allowed and forbidden as usual but no block goes on record. */
+    /* Memcheck's leak search dies on a block within a block. So in a buffer that overlaps another
+     * watch, memory is allowed and forbidden as usual but no block goes on record. */
     bool nested;
     struct snug_pool_link *oldest, *newest; /* the queue of free slots */
 };
 
-/* Every watch, to find what a new buffer overlaps. The lock also covers changes to their spans. */
+#define MOST_RETIRED_BYTES ((size_t)64 << 20)
+
 PROCESS_WIDE struct watch_list {
-    pthread_mutex_t lock;
-    struct watch *first;
-} snug_private_watches = {PTHREAD_MUTEX_INITIALIZER, NULL};
+    struct lock lock;    /* also covers changes to any watch's spans */
+    struct watch *first; /* every watch, to find what a new buffer overlaps */
+    struct span *oldest_retired, *newest_retired;
+    size_t retired_bytes;
+} snug_private_watches;
 
 static struct watch_list *const watches = &snug_private_watches;
 
@@ -60,13 +64,13 @@ static struct watch *start(bool on_heap, bool nested)
     watch->on_heap = on_heap;
     watch->nested = nested;
 
-    pthread_mutex_lock(&watches->lock);
+    lock_acquire(&watches->lock);
     watch->link = &watches->first;
     watch->next = watches->first;
     if (watch->next)
         watch->next->link = &watch->next;
     watches->first = watch;
-    pthread_mutex_unlock(&watches->lock);
+    lock_release(&watches->lock);
     return watch;
 }
 
@@ -75,11 +79,23 @@ struct watch *watch_start_on_heap(void)
     return checker_is_present() ? start(true, false) : NULL;
 }
 
-/* Whether the watch is on an arena or pool whose record, which comes just before its span, lies in
- * the buffer. Such a one was dropped without being destroyed. */
-static bool is_overwritten(const struct watch *watch, const void *buffer, size_t bytes)
+enum overlap {
+    APART,
+    HOLDS_BUFFER,
+    /* The watch is on a buffer that is being used again, though nothing destroyed what was in it.
+     */
+    OVERWRITTEN,
+    PARTLY_OVERWRITTEN,
+};
+
+static enum overlap overlap_of(const struct watch *watch, const char *buffer, size_t bytes)
 {
-    return !watch->on_heap && watch->spans && within(watch->spans->base - 1, buffer, bytes);
+    const struct span *span = watch->spans;
+    if (find_span(watch, buffer))
+        return HOLDS_BUFFER;
+    if (watch->on_heap || !span || !within(span->base, buffer, bytes))
+        return APART;
+    return within(span->base + span->size - 1, buffer, bytes) ? OVERWRITTEN : PARTLY_OVERWRITTEN;
 }
 
 struct watch *watch_start_in_buffer(void *buffer, size_t bytes)
@@ -88,11 +104,18 @@ struct watch *watch_start_in_buffer(void *buffer, size_t bytes)
         return NULL;
     for (;;) {
         bool nested = false;
-        pthread_mutex_lock(&watches->lock);
+        lock_acquire(&watches->lock);
         struct watch *other = watches->first;
-        for (; other && !is_overwritten(other, buffer, bytes); other = other->next)
-            nested = nested || find_span(other, buffer);
-        pthread_mutex_unlock(&watches->lock);
+        for (; other; other = other->next) {
+            enum overlap overlap = overlap_of(other, buffer, bytes);
+            /* Stopping a watch changes all its memory, which outside the buffer may be in use. */
+            if (overlap == OVERWRITTEN)
+                break;
+            if (overlap == PARTLY_OVERWRITTEN)
+                checker_allow(buffer, bytes);
+            nested = nested || overlap != APART;
+        }
+        lock_release(&watches->lock);
         if (!other)
             return start(false, nested);
         watch_stop(other);
@@ -104,11 +127,11 @@ void watch_stop(struct watch *watch)
     while (watch->spans)
         watch_remove_span(watch, watch->spans->base);
 
-    pthread_mutex_lock(&watches->lock);
+    lock_acquire(&watches->lock);
     *watch->link = watch->next;
     if (watch->next)
         watch->next->link = watch->link;
-    pthread_mutex_unlock(&watches->lock);
+    lock_release(&watches->lock);
     snug_free(watch);
 }
 
@@ -116,17 +139,43 @@ void watch_add_span(struct watch *watch, char *base, size_t size)
 {
     struct span *span = new_record(sizeof *span);
     *span = (struct span){watch->spans, base, size};
-    pthread_mutex_lock(&watches->lock);
+    lock_acquire(&watches->lock);
     watch->spans = span;
-    pthread_mutex_unlock(&watches->lock);
+    lock_release(&watches->lock);
 
     if (watch->on_heap) {
         /* Shrunk into its leading gap, the chunk no longer stands in for its blocks in reports. */
-        checker_resize_heap_block(base, size, 1);
+        memcheck_resized(base, size, 1);
         checker_add_roots(base, size);
     }
-    checker_open_group(span, watch->on_heap ? WATCH_GAP : 0);
+    /* Each half of a gap is described by the block next to it. */
+    checker_open_group(span, watch->on_heap ? WATCH_GAP / 2 : 0);
     checker_forbid(base, size);
+}
+
+static void free_heap_span(struct span *span)
+{
+    checker_allow(span->base, span->size);
+    snug_free(span->base);
+    snug_free(span);
+}
+
+/* AddressSanitizer does not see the heap's frees, so a span stays forbidden for a while first. */
+static void retire(struct span *span)
+{
+    checker_forbid(span->base, span->size);
+    span->next = NULL;
+    lock_acquire(&watches->lock);
+    *(watches->oldest_retired ? &watches->newest_retired->next : &watches->oldest_retired) = span;
+    watches->newest_retired = span;
+    watches->retired_bytes += span->size;
+    while (watches->oldest_retired && watches->retired_bytes > MOST_RETIRED_BYTES) {
+        struct span *oldest = watches->oldest_retired;
+        watches->oldest_retired = oldest->next;
+        watches->retired_bytes -= oldest->size;
+        free_heap_span(oldest);
+    }
+    lock_release(&watches->lock);
 }
 
 void watch_remove_span(struct watch *watch, const char *base)
@@ -135,18 +184,23 @@ void watch_remove_span(struct watch *watch, const char *base)
     while ((*link)->base != base)
         link = &(*link)->next;
     struct span *span = *link;
-    pthread_mutex_lock(&watches->lock);
+    lock_acquire(&watches->lock);
     *link = span->next;
-    pthread_mutex_unlock(&watches->lock);
+    lock_release(&watches->lock);
 
     checker_keep_blocks_within(span, NULL, 0);
     checker_close_group(span);
-    if (watch->on_heap) {
-        checker_resize_heap_block(base, 1, span->size);
-        checker_remove_roots(base, span->size);
+    if (!watch->on_heap) {
+        checker_allow(span->base, span->size);
+        snug_free(span);
+        return;
     }
-    checker_allow(span->base, span->size);
-    snug_free(span);
+    memcheck_resized(span->base, 1, span->size);
+    checker_remove_roots(base, span->size);
+    if (checker_is_sanitizer())
+        retire(span);
+    else
+        free_heap_span(span);
 }
 
 void watch_allocated(struct watch *watch, void *block, size_t size)

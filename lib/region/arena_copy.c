@@ -1,20 +1,7 @@
-/* Arena blocks that come filled: with zeros, or with a copy. */
+/* Arena blocks that start as a copy. */
 #include "host.h"
 
 #include <snug/arena.h>
-
-void *snug_arena_aligned_calloc(snug_arena *arena, size_t align, size_t count, size_t size)
-{
-    void *block = snug_arena_array_alloc(arena, align, count, size);
-    if (block)
-        host_zero(block, count * size);
-    return block;
-}
-
-void *snug_arena_calloc(snug_arena *arena, size_t count, size_t size)
-{
-    return snug_arena_aligned_calloc(arena, SNUG_ARENA_ALIGN, count, size);
-}
 
 /* Leaves room for half as much again where it can, so that growth in small steps stays linear. */
 static void *alloc_with_room(snug_arena *arena, size_t align, size_t size)
