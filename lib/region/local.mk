@@ -1,3 +1,4 @@
+include_HEADERS += include/snug.hpp
 pkginclude_HEADERS += include/snug/arena.h include/snug/pool.h
 
 # The files outside hosted/ also build freestanding.
