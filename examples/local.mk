@@ -1,0 +1,8 @@
+check_PROGRAMS += \
+	examples/direct_io examples/firmware examples/growing_buffer examples/requests examples/simd
+
+examples_direct_io_LDADD = libsnug.la
+examples_firmware_LDADD = libsnug.la
+examples_growing_buffer_LDADD = libsnug.la
+examples_requests_LDADD = libsnug.la
+examples_simd_LDADD = libsnug.la

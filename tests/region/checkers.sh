@@ -1,0 +1,87 @@
+#!/bin/bash
+# Plants each memory mistake, and expects Valgrind and AddressSanitizer to report it. The program
+# uses the ordinary shared library, built with neither tool in mind.
+set -uo pipefail
+top=${srcdir:-.}
+# shellcheck source=cases.sh
+source "$top/tests/region/cases.sh"
+
+read -ra cc <<<"${CC:-cc}"
+cc+=(-gdwarf-4 -I"$top/include" "$top/tests/region/mistakes.c")
+shared=(-L.libs -lsnug "-Wl,-rpath,$PWD/.libs")
+"${cc[@]}" "${shared[@]}" -o "$work/plain" || exit
+"${cc[@]}" "${shared[@]}" -fsanitize=address -o "$work/sanitized" || exit
+"${cc[@]}" .libs/libsnug.a -pthread -fsanitize=address -o "$work/sanitized-static" || exit
+
+run() {
+    local tool=$1
+    shift
+    case $tool in
+    memcheck)
+        valgrind -q --error-exitcode=1 --leak-check=full --read-inline-info=no "$work/plain" "$@"
+        ;;
+    asan) ASAN_OPTIONS=symbolize=0 "$work/sanitized" "$@" ;;
+    asan-static) ASAN_OPTIONS=symbolize=0 "$work/sanitized-static" "$@" ;;
+    esac
+}
+
+# reports TOOL SOURCE ACTION PATTERN: with no pattern, the run must be clean and silent.
+reports() {
+    local report status
+    report=$(run "$1" "$2" "$3" 2>&1)
+    status=$?
+    echo "$report"
+    if [[ -z $4 ]]; then
+        [[ $status == 0 && -z $report ]]
+    else
+        [[ $status != 0 && $report =~ $4 ]]
+    fi
+}
+
+# expect TOOL SOURCES ACTION [PATTERN]
+expect() {
+    local source
+    for source in $2; do
+        check "$1 $source $3" reports "$1" "$source" "$3" "${4-}"
+    done
+}
+
+pools='pool buffer-pool'
+regions="arena big-arena buffer-arena $pools"
+write='Invalid write of size 1'
+freed="$write.*1 bytes inside a block of size (32|24) free'd"
+
+expect memcheck "heap $regions" correct
+expect memcheck 'arena buffer-arena' live_at_exit
+expect memcheck heap buffer_reused
+expect memcheck 'heap arena pool' overrun "$write.*0 bytes after a block of size 32"
+expect memcheck 'big-arena buffer-arena buffer-pool' overrun "$write"
+expect memcheck 'heap arena pool' underrun "$write"
+expect memcheck 'heap pool' use_after_free "$freed"
+expect memcheck buffer-pool use_after_free "$write"
+expect memcheck 'arena pool' use_after_reset "$freed"
+expect memcheck 'big-arena buffer-arena buffer-pool' use_after_reset "$write"
+expect memcheck 'arena buffer-arena' use_after_rewind "$freed"
+expect memcheck arena use_after_shrink "$write.*0 bytes after a block of size 8"
+expect memcheck 'arena pool' use_after_destroy "$write"
+expect memcheck 'heap pool' double_free 'Invalid free|double free'
+expect memcheck pool interior_free 'Invalid free'
+expect memcheck 'heap arena buffer-arena pool' uninitialised_read 'depends on uninitialised'
+expect memcheck "heap arena $pools" leak 'in (8|9|10) blocks are definitely lost'
+expect memcheck 'arena pool' never_destroyed 'definitely lost.*snug_(arena|pool)_create'
+
+poison='AddressSanitizer: use-after-poison'
+expect asan "$regions" correct
+expect asan 'arena buffer-arena' live_at_exit
+expect asan heap buffer_reused
+expect asan "$regions" overrun "$poison"
+expect asan "$regions" underrun "$poison"
+expect asan "$regions" use_after_reset "$poison"
+expect asan 'arena big-arena buffer-arena' use_after_rewind "$poison"
+expect asan 'arena big-arena buffer-arena' use_after_shrink "$poison"
+expect asan 'arena big-arena pool' use_after_destroy "$poison"
+expect asan "$pools" use_after_free "$poison"
+expect asan "$pools" double_free "$poison"
+expect asan "$pools" interior_free 'not a live slot'
+expect asan-static 'arena pool' correct
+expect asan-static 'arena pool' overrun "$poison"
