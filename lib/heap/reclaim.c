@@ -114,6 +114,8 @@ bool reclaim_before_growth(size_t bytes)
     if (now - state->last_ceiling <= THRASH_MILLISECONDS && in_use < state->peak + step() / 2)
         state->ceiling_raise =
             min_size(state->ceiling_raise + state->ceiling_raise / 2 + step(), LARGEST_CAP_RAISE);
+    else
+        state->ceiling_raise = excess(state->ceiling_raise, excess(in_use, state->peak) / 2);
     state->last_ceiling = now;
     SNUG_POKE(state->peak, max_size(state->peak, in_use));
     SNUG_POKE(state->ceiling, state->peak + 2 * step() + state->ceiling_raise);
@@ -134,7 +136,7 @@ void reclaim_after_growth(size_t bytes, size_t keep)
         SNUG_POKE(state->peak, max_size(state->peak, in_use));
         size_t tolerated = state->peak + step() + state->ceiling_raise;
         pages_release(max_size(excess(tolerated, in_use), keep));
-        SNUG_POKE(state->ceiling, max_size(tolerated, footprint()) + step());
+        SNUG_POKE(state->ceiling, tolerated + step());
     }
     lock_release(&state->lock);
 }

@@ -7,9 +7,6 @@
 
 #include <string.h>
 
-/* Large enough that the descriptor is 0.1% of it. Larger blocks have a slab each. */
-#define FULL_SLAB_BYTES (128 * KIB)
-
 static uint64_t page_bit(size_t page)
 {
     return (uint64_t)1 << page;

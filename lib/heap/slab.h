@@ -6,6 +6,9 @@
 
 #include "heap/span.h"
 
+/* Large enough that the descriptor is 0.1% of it. Larger blocks have a slab each. */
+#define FULL_SLAB_BYTES (128 * KIB)
+
 /* The size of a class's next slab, given the bytes in those it has. */
 size_t slab_choose_bytes(size_t size_class, size_t class_bytes);
 

@@ -8,31 +8,27 @@
 
 /* Slabs of blocks up to this size fill whatever the program does, since every block gets a seal. */
 #define DENSE_BLOCK_BYTES (8 * KIB)
+#define POPULATE_FROM (512 * KIB)
 
-/* Dense slabs are made resident ahead of use, which is several times cheaper than a fault per page:
- * by a small share of what they already take, and from HUGE_FROM on by a huge page. */
-#define POPULATE_FROM (1 * MIB)
-#define HUGE_FROM (16 * MIB)
-enum { POPULATE_SHARE = 64 };
-
-static size_t dense_bytes(void)
-{
-    size_t bytes = 0;
-    for (size_t size_class = FIRST_CLASS; size_class_bytes(size_class) <= DENSE_BLOCK_BYTES;
-         size_class++)
-        bytes += SNUG_PEEK(central_of(size_class)->slab_bytes);
-    return bytes;
-}
-
-/* How much to make resident when a dense slab finds no resident pages; may be 0. */
+/* How much to make resident when a dense slab finds no resident pages; may be 0. Doing so ahead of
+ * use is several times cheaper than a fault per page, and a huge page is cheaper again. What is
+ * ahead is unused, so it stays a small share of the dense slabs, until the heap is so large, or has
+ * so many busy classes that each want another slab, that a huge page will soon be full. */
 static size_t bytes_ahead(void)
 {
-    size_t dense = dense_bytes();
-    if (dense >= HUGE_FROM && settings->huge_pages == HUGE_PAGES_AUTO)
+    size_t dense = 0;
+    size_t next_slabs = 0;
+    for (size_t size_class = FIRST_CLASS; size_class_bytes(size_class) <= DENSE_BLOCK_BYTES;
+         size_class++) {
+        size_t bytes = SNUG_PEEK(central_of(size_class)->slab_bytes);
+        dense += bytes;
+        next_slabs += min_size(bytes / 2, FULL_SLAB_BYTES);
+    }
+    if (settings->huge_pages == HUGE_PAGES_AUTO && next_slabs + dense / 64 >= OS_HUGE_PAGE)
         return OS_HUGE_PAGE;
     if (dense < POPULATE_FROM || settings->huge_pages == HUGE_PAGES_ALWAYS)
         return 0;
-    return SNUG_ALIGN_UP(PAGE, min_size(dense / POPULATE_SHARE, OS_HUGE_PAGE / 4));
+    return SNUG_ALIGN_UP(PAGE, min_size(dense / 128, OS_HUGE_PAGE / 4));
 }
 
 /* Adds resident free pages to the page heap: at least `bytes`, at `align`. */
