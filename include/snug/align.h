@@ -86,17 +86,17 @@ static inline void *snug_pointer_align_up(size_t align, const void *pointer)
 
 /* snug_load_u32(address), snug_store_u32(address, value) and so on: any address, native byte
  * order, no aliasing hazard. Each is one instruction where the processor allows it. */
-#define SNUG_DEFINE_UNALIGNED_ACCESS(suffix, type) \
-    struct __attribute__((__packed__, __may_alias__)) snug_unaligned_##suffix { \
-        type value; \
-    }; \
-    static inline type snug_load_##suffix(const void *address) \
-    { \
-        return ((const struct snug_unaligned_##suffix *)address)->value; \
-    } \
-    static inline void snug_store_##suffix(void *address, type value) \
-    { \
-        ((struct snug_unaligned_##suffix *)address)->value = value; \
+#define SNUG_DEFINE_UNALIGNED_ACCESS(suffix, type)                                                 \
+    struct __attribute__((__packed__, __may_alias__)) snug_unaligned_##suffix {                    \
+        type value;                                                                                \
+    };                                                                                             \
+    static inline type snug_load_##suffix(const void *address)                                     \
+    {                                                                                              \
+        return ((const struct snug_unaligned_##suffix *)address)->value;                           \
+    }                                                                                              \
+    static inline void snug_store_##suffix(void *address, type value)                              \
+    {                                                                                              \
+        ((struct snug_unaligned_##suffix *)address)->value = value;                                \
     }
 
 SNUG_DEFINE_UNALIGNED_ACCESS(u16, uint16_t)

@@ -22,7 +22,7 @@ static struct cache *own_cache(void)
 static void *take_uncached(size_t size_class, struct span *fresh)
 {
     void *block;
-    if (central_take(size_class, &block, 1, fresh) == 0)
+    if (central_take(0, size_class, &block, 1, fresh) == 0)
         return NULL;
     if (!snug_is_sealed(block))
         message_abort("corrupted free list", block);
@@ -35,8 +35,7 @@ static void *take(size_t size_class, struct span *fresh)
     struct cache *cache = own_cache();
     if (!cache)
         return take_uncached(size_class, fresh);
-    if (!cache->stacks.top[size_class] &&
-        !cache_refill(cache, size_class, SNUG_PEEK(threads->budget), fresh))
+    if (!cache->stacks.top[size_class] && !cache_refill(cache, size_class, fresh))
         return NULL;
     void *block;
     if (!snug_pop(size_class, &block))
@@ -49,7 +48,7 @@ static void *allocate_in_class(size_t size_class)
     void *block = take(size_class, NULL);
     if (!block) {
         /* Even when there is no span, the search may have freed blocks of this class. */
-        struct span *fresh = supply_slab(size_class);
+        struct span *fresh = supply_slab(threads_own_shard(), size_class);
         block = threads_own_cache() ? take(size_class, fresh) : take_uncached(size_class, fresh);
     }
     reclaim_poll();
@@ -115,8 +114,7 @@ static void free_in_class(size_t size_class, void *block)
 {
     struct cache *cache = own_cache();
     snug_unseal(block); /* in case it only looked free */
-    if (cache && cache_make_room(cache, size_class, SNUG_PEEK(threads->budget)) &&
-        snug_push(size_class, block))
+    if (cache && cache_make_room(cache, size_class) && snug_push(size_class, block))
         return;
     snug_seal(block, NULL);
     central_put(size_class, &block, 1);

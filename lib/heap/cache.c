@@ -1,21 +1,33 @@
 #include "heap/cache.h"
 
 #include "heap/central.h"
+#include "heap/runs.h"
+#include "heap/slab.h"
 #include "platform/message.h"
 
 /* A stack usually holds this much, which is nothing for large blocks. */
 #define USUAL_BYTES (32 * KIB)
 
 /* A stack that has to fetch what it has just handed back grows by that much, up to the larger of
- * these. Handing back more than that in a row shows that the thread is only freeing. */
+ * these, and within the budget of all caches. */
 #define GROWN_BYTES (256 * KIB)
-enum { GROWN_BLOCKS = 64 };
+#define SHARED_BUDGET (32 * MIB)
+#define SOLE_BUDGET (128 * MIB) /* every trim and tidy reaches the only cache */
+enum { GROWN_BLOCKS = 64, REFUSALS_BEFORE_SHRINKING = 1024 };
+
+/* A thread that hands back this much, and more than its cache has grown, without a single miss is
+ * only freeing. It may be about to sleep, so its cache shrinks. */
+#define ONLY_FREEING_BYTES (1 * MIB)
+
+/* Scattered blocks each pin a slab, and are out of the processor's caches unless flushed soon. */
+enum { SCATTERED_BLOCKS = 32 };
 
 /* Batches start small, so that a thread that needs few blocks takes few. */
 #define FIRST_BATCH_BYTES 512
 enum { LARGEST_BATCH = 256 };
 
-enum { REFUSALS_BEFORE_SHRINKING = 1024 };
+struct cache_budget snug_private_cache_budget;
+static struct cache_budget *const budget = &snug_private_cache_budget;
 
 /* `bytes` is at most GROWN_BYTES. */
 static size_t blocks_in(size_t bytes, size_t size_class)
@@ -56,7 +68,8 @@ static struct bin *open_bin(struct cache *cache, size_t size_class)
     return bin;
 }
 
-static void flush_batch(struct cache *cache, size_t size_class, size_t count)
+/* Returns how many runs of neighbours the blocks came in. */
+static size_t flush_batch(struct cache *cache, size_t size_class, size_t count)
 {
     void *blocks[LARGEST_BATCH];
     struct snug_free_block *block = cache->stacks.top[size_class];
@@ -67,7 +80,7 @@ static void flush_batch(struct cache *cache, size_t size_class, size_t count)
     }
     SNUG_POKE(cache->stacks.top[size_class], block);
     SNUG_POKE(cache->stacks.room[size_class], cache->stacks.room[size_class] + (uint32_t)count);
-    central_put(size_class, blocks, count);
+    return central_put(size_class, blocks, count);
 }
 
 /* Hands back blocks until at most `keep` remain. */
@@ -79,27 +92,48 @@ static void flush(struct cache *cache, size_t size_class, size_t keep)
 
 static void resize(struct cache *cache, size_t size_class, size_t capacity)
 {
-    capacity = max_size(capacity, usual_capacity(size_class));
+    size_t usual = usual_capacity(size_class);
+    size_t change = excess(capacity, usual) - excess(cache->bins[size_class].capacity, usual);
+    if (change != 0) { /* wraps when it shrinks */
+        cache->grown_bytes += change * size_class_bytes(size_class);
+        counter_add(&budget->grown_bytes, change * size_class_bytes(size_class));
+    }
     flush(cache, size_class, capacity);
-    size_t change = capacity - cache->bins[size_class].capacity; /* wraps when it shrinks */
-    cache->grown_bytes += change * size_class_bytes(size_class);
     set_capacity(cache, size_class, capacity);
 }
 
+/* Leaves each grown stack this many quarters of its capacity, or the usual if that is more. */
+static void shrink(struct cache *cache, size_t quarters)
+{
+    for (size_t size_class = FIRST_CLASS; size_class <= LAST_CLASS; size_class++) {
+        size_t capacity = cache->bins[size_class].capacity;
+        if (capacity > 0 && capacity > usual_capacity(size_class))
+            resize(cache, size_class,
+                   max_size(capacity * quarters / 4, usual_capacity(size_class)));
+    }
+}
+
+/* A cache may have up to twice an even share. */
+static bool is_within_budget(const struct cache *cache, size_t more)
+{
+    size_t caches = budget->caches;
+    size_t total = caches > 1 ? SHARED_BUDGET : SOLE_BUDGET;
+    return (uint64_t)(cache->grown_bytes + more) * caches <= 2 * total &&
+           budget->grown_bytes + more <= total;
+}
+
 /* When the budget has long been spent, every stack shrinks, and the busy ones grow back. */
-static void grow(struct cache *cache, size_t size_class, size_t more, size_t budget)
+static void grow(struct cache *cache, size_t size_class, size_t more)
 {
     size_t capacity = cache->bins[size_class].capacity;
     more = min_size(more, largest_capacity(size_class) - capacity);
     if (more == 0)
         return;
-    if (more * size_class_bytes(size_class) <= excess(budget, cache->grown_bytes)) {
+    if (is_within_budget(cache, more * size_class_bytes(size_class))) {
         resize(cache, size_class, capacity + more);
     } else if (++cache->refusals == REFUSALS_BEFORE_SHRINKING) {
         cache->refusals = 0;
-        for (size_t other = FIRST_CLASS; other <= LAST_CLASS; other++)
-            if (cache->bins[other].is_open)
-                resize(cache, other, cache->bins[other].capacity * 3U / 4);
+        shrink(cache, 3);
     }
 }
 
@@ -111,17 +145,20 @@ static size_t batch_size(const struct bin *bin, size_t streak)
     return clamp_size(blocks, 1, LARGEST_BATCH);
 }
 
-bool cache_refill(struct cache *cache, size_t size_class, size_t budget, struct span *fresh)
+bool cache_refill(struct cache *cache, size_t size_class, struct span *fresh)
 {
     struct bin *bin = open_bin(cache, size_class);
+    if (bin->flushed > 0 && bin->capacity < usual_capacity(size_class))
+        resize(cache, size_class, usual_capacity(size_class));
     if (bin->flushed > 0 && bin->flushed < largest_capacity(size_class))
-        grow(cache, size_class, bin->flushed, budget);
+        grow(cache, size_class, bin->flushed);
     size_t warm = bin->fetched + bin->flushed + blocks_in(FIRST_BATCH_BYTES, size_class);
     size_t wanted = clamp_size(warm, 1, batch_size(bin, bin->fetched));
     bin->flushed = 0;
+    cache->flushed_bytes = 0;
 
     void *blocks[LARGEST_BATCH];
-    size_t count = central_take(size_class, blocks, wanted, fresh);
+    size_t count = central_take(cache->shard, size_class, blocks, wanted, fresh);
     bin->fetched = saturate(bin->fetched + count);
 
     /* A stack without capacity holds its one block only until the caller pops it. */
@@ -136,27 +173,34 @@ bool cache_refill(struct cache *cache, size_t size_class, size_t budget, struct 
     return count > 0;
 }
 
-bool cache_make_room(struct cache *cache, size_t size_class, size_t budget)
+bool cache_make_room(struct cache *cache, size_t size_class)
 {
     struct bin *bin = open_bin(cache, size_class);
     if (cache->stacks.room[size_class] > 0)
         return true;
 
     size_t count = batch_size(bin, bin->flushed);
+    size_t slabs = bin->capacity > 0 ? flush_batch(cache, size_class, count) : 0;
     bin->flushed = saturate(bin->flushed + count);
     bin->fetched = 0;
-    flush(cache, size_class, excess(bin->capacity, count));
-    if (bin->flushed >= largest_capacity(size_class) + bin->capacity)
-        resize(cache, size_class, 0);
-    else if (cache->grown_bytes > budget)
-        resize(cache, size_class, bin->capacity / 2U);
-    return bin->capacity > 0;
+    cache->flushed_bytes += count * size_class_bytes(size_class);
+    if (cache->flushed_bytes > ONLY_FREEING_BYTES) {
+        if (cache->grown_bytes > 0 && cache->flushed_bytes > cache->grown_bytes)
+            shrink(cache, 0);
+        if (slabs > count / 2 && bin->capacity > SCATTERED_BLOCKS)
+            resize(cache, size_class, SCATTERED_BLOCKS);
+    }
+    return cache->stacks.room[size_class] > 0;
 }
 
-void cache_drain(struct cache *cache, size_t first_class)
+void cache_shed(struct cache *cache)
 {
-    for (size_t size_class = first_class; size_class <= LAST_CLASS; size_class++)
-        flush(cache, size_class, 0);
+    for (size_t size_class = FIRST_CLASS; size_class <= LAST_CLASS; size_class++)
+        if (cache->stacks.top[size_class] &&
+            (size_class > LAST_LINEAR_CLASS ||
+             central_free_bytes(central_of(cache->shard, size_class), size_class) >
+                 FULL_SLAB_BYTES))
+            flush(cache, size_class, 0);
 }
 
 void cache_reset(struct cache *cache)
@@ -166,9 +210,10 @@ void cache_reset(struct cache *cache)
         if (!bin->is_open)
             continue;
         flush(cache, size_class, 0);
-        resize(cache, size_class, 0);
+        resize(cache, size_class, usual_capacity(size_class));
         bin->flushed = bin->fetched = 0;
     }
+    cache->flushed_bytes = 0;
 }
 
 size_t cache_bytes(const struct cache *cache)
@@ -179,11 +224,11 @@ size_t cache_bytes(const struct cache *cache)
     return bytes;
 }
 
-/* The class's lock keeps its slabs mapped, so any block of the class is safe to read. A link is
+/* The page lock keeps the heap mapped, so any block of the class is safe to read. A link is
  * followed only under its seal, since the owner may pop and overwrite blocks meanwhile. */
 bool cache_holds(const struct cache *cache, size_t size_class, const void *block)
 {
-    lock_acquire(&central_of(size_class)->lock);
+    lock_acquire(&runs->lock);
     const struct snug_free_block *held = SNUG_PEEK(cache->stacks.top[size_class]);
     for (size_t left = UINT16_MAX; left > 0 && held != block; left--) {
         if (snug_class_at(held) != size_class)
@@ -191,6 +236,6 @@ bool cache_holds(const struct cache *cache, size_t size_class, const void *block
         const struct snug_free_block *next = SNUG_PEEK(held->next);
         held = SNUG_PEEK(held->seal) == snug_seal_of(held, next) ? next : NULL;
     }
-    lock_release(&central_of(size_class)->lock);
+    lock_release(&runs->lock);
     return held == block;
 }

@@ -5,6 +5,9 @@
 
 #include "heap/size_class.h"
 #include "heap/span.h"
+#include "platform/shared.h"
+
+#include <stdatomic.h>
 
 struct bin {
     uint16_t capacity; /* the stack's blocks and its room together */
@@ -16,19 +19,29 @@ struct bin {
 struct cache {
     struct snug_stacks stacks;
     struct bin bins[LAST_CLASS + 1];
-    size_t grown_bytes; /* capacity beyond the usual, over all classes */
-    size_t refusals;    /* times that growth was refused since room was last made */
+    size_t shard;
+    size_t grown_bytes;   /* capacity beyond the usual, over all classes */
+    size_t flushed_bytes; /* since the last miss in any class */
+    size_t refusals;      /* times that growth was refused since room was last made */
 };
 
-/* Fills an empty stack from its class's slabs, as central_take does. False if it got nothing.
- * The stacks of the whole cache may grow by `budget` bytes. */
-bool cache_refill(struct cache *cache, size_t size_class, size_t budget, struct span *fresh);
+/* No thread can reach another's blocks, so what all caches together grow by is bounded. */
+struct cache_budget {
+    atomic_size_t grown_bytes;
+    atomic_size_t caches; /* that share it */
+};
+
+PROCESS_WIDE extern struct cache_budget snug_private_cache_budget;
+
+/* Fills an empty stack from its class's slabs, as central_take does. False if it got nothing. */
+bool cache_refill(struct cache *cache, size_t size_class, struct span *fresh);
 
 /* Makes room in a full stack. False if the class is not cached at present. */
-bool cache_make_room(struct cache *cache, size_t size_class, size_t budget);
+bool cache_make_room(struct cache *cache, size_t size_class);
 
-/* Hands back every block of this class and the larger ones. */
-void cache_drain(struct cache *cache, size_t first_class);
+/* Hands back the blocks that hold much memory: large ones, and those of classes that have plenty of
+ * free blocks, where they may be all that keeps a slab from being empty. */
+void cache_shed(struct cache *cache);
 
 /* Hands back every block and forgets how the cache was used. */
 void cache_reset(struct cache *cache);

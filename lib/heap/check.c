@@ -100,8 +100,7 @@ static const char *check_totals(struct tally *tally)
     if (!set_matches(&runs->dirty, tally->free_bytes[SPAN_DIRTY]) ||
         !set_matches(&runs->clean, tally->free_bytes[SPAN_CLEAN]))
         return "the free lists disagree with the spans";
-    for (size_t size_class = FIRST_CLASS; size_class <= LAST_CLASS; size_class++) {
-        const struct central *central = central_of(size_class);
+    for (struct central *central = NULL; (central = central_next(central));) {
         tally->slab_bytes -= central->slab_bytes;
         tally->unfilled_slabs -= count_slabs(&central->partial) + count_slabs(&central->empty);
         tally->lent -= central->lent;

@@ -36,7 +36,6 @@ void misuse_stop_at_non_block(const void *pointer)
  * still slips through ends up listed twice, and is stopped before it is handed out twice. */
 void misuse_stop_if_free(size_t size_class, const void *block)
 {
-    if (central_holds(size_class, block) || threads_hold(size_class, block) ||
-        central_holds(size_class, block))
+    if (central_holds(block) || threads_hold(size_class, block) || central_holds(block))
         message_abort("double free", block);
 }

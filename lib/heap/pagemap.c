@@ -13,13 +13,13 @@ static struct leaf_stock *const stock = &snug_private_leaf_stock;
 static bool stock_up(size_t count)
 {
     while (stock->spare_count < count) {
-        struct leaf *leaf = os_map(PAGE, sizeof *leaf);
+        struct leaf *leaf = os_map(sizeof *leaf);
         if (!leaf)
             return false;
         leaf->next_spare = stock->spare;
         stock->spare = leaf;
         stock->spare_count++;
-        stock->bytes += sizeof *leaf;
+        stock->bytes += SNUG_ALIGN_UP(os_page_size(), sizeof *leaf);
     }
     return true;
 }

@@ -23,11 +23,9 @@ static void set_mapped(size_t bytes)
     SNUG_POKE(runs->mapped_bytes, bytes);
 }
 
-static struct span *map_chunk(size_t align, size_t bytes)
+static struct span *map_chunk(size_t bytes)
 {
-    if (!snug_align_up(settings->os_page, bytes, &bytes))
-        return NULL;
-    void *start = os_map(align, bytes);
+    void *start = os_map(bytes);
     if (!start)
         return NULL;
     if (!pagemap_cover((uintptr_t)start, bytes)) {
@@ -46,10 +44,12 @@ static struct span *map_chunk(size_t align, size_t bytes)
 /* Chunks grow with the heap, to keep system calls rare. Under a limit, exactly enough will do. */
 static struct span *grow(size_t align, size_t bytes)
 {
+    size_t enough = SNUG_ALIGN_UP(settings->os_page, bytes) + excess(align, settings->os_page);
+    if (enough > PTRDIFF_MAX)
+        return NULL;
     size_t chunk = clamp_size(runs->mapped_bytes / 4, SMALLEST_CHUNK, LARGEST_CHUNK);
-    chunk = SNUG_ALIGN_UP(OS_HUGE_PAGE, max_size(chunk, bytes));
-    struct span *span = map_chunk(max_size(align, OS_HUGE_PAGE), chunk);
-    return span ? span : map_chunk(align, bytes);
+    struct span *span = map_chunk(SNUG_ALIGN_UP(OS_HUGE_PAGE, max_size(chunk, enough)));
+    return span ? span : map_chunk(enough);
 }
 
 static struct span *cut(struct span *span, size_t align, size_t bytes)

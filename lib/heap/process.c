@@ -5,6 +5,7 @@
 #include "heap/runs.h"
 #include "heap/settings.h"
 #include "heap/threads.h"
+#include "platform/streams.h"
 
 struct process snug_private_process;
 static struct process *const process = &snug_private_process;
@@ -15,7 +16,7 @@ void process_start_once(void)
     if (!process->started) {
         settings_read();
         size_class_start();
-        threads_start();
+        threads_start(reclaim_poll);
         process->started = true;
     }
     lock_release(&process->lock);
@@ -26,8 +27,8 @@ static void for_each_lock(void (*act)(struct lock *))
 {
     act(&snug_private_reclaim.lock);
     act(&threads->lock);
-    for (size_t size_class = FIRST_CLASS; size_class <= LAST_CLASS; size_class++)
-        act(&central_of(size_class)->lock);
+    for (struct central *central = NULL; (central = central_next(central));)
+        act(&central->lock);
     act(&runs->lock);
 }
 
@@ -44,27 +45,35 @@ void process_unlock_all(void)
 static void before_fork(void)
 {
     process_start();
+    streams_lock();
     process_lock_all();
     snug_private_holds_all_locks = true;
 }
 
-static void after_fork(void)
+static void unlock_after_fork(void)
 {
     snug_private_holds_all_locks = false;
     process_unlock_all();
 }
 
+static void after_fork_in_parent(void)
+{
+    unlock_after_fork();
+    streams_unlock();
+}
+
 static void after_fork_in_child(void)
 {
     threads_forget_others();
-    after_fork();
+    unlock_after_fork();
+    streams_reset_lock();
 }
 
 /* Not part of starting: pthread_atfork may allocate, with its own lock held. */
 void process_guard_fork(void)
 {
     if (!atomic_exchange(&process->guards_fork, true))
-        pthread_atfork(before_fork, after_fork, after_fork_in_child);
+        pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
 }
 
 /* The first priority open to libraries, so that static programs' constructors come later. */

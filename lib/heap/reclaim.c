@@ -8,11 +8,11 @@
 #define LARGEST_CAP_RAISE (256 * MIB)
 #define SMALLEST_STEP (256 * KIB)
 
-enum {
-    TICK_MILLISECONDS = 1000,
-    THRASH_MILLISECONDS = 20,
-    POLLS_PER_CLOCK_READ = 16,
-};
+enum { TICK_MICROSECONDS = 1000000, POLLS_PER_CLOCK_READ = 64 };
+
+/* Rough costs of holding to the ceiling: of looking, and of fetching a released page again. They
+ * are tolerated up to a share of the time. */
+enum { TIDY_MICROSECONDS = 25, PAGE_MICROSECONDS = 2, TOLERATED_SHARE = 20 };
 
 struct reclaim snug_private_reclaim;
 static struct reclaim *const state = &snug_private_reclaim;
@@ -29,8 +29,8 @@ static size_t footprint(void)
 
 static bool is_over_cap(size_t spare)
 {
-    return spare > BASE_CAP && spare > BASE_CAP + SNUG_PEEK(state->cap_raise) +
-                                           excess(pages_taken_bytes(), central_spare_bytes()) / 32;
+    return spare > BASE_CAP &&
+           spare > BASE_CAP + SNUG_PEEK(state->cap_raise) + excess(footprint(), spare) / 32;
 }
 
 /* The room between a peak and its ceiling. */
@@ -68,7 +68,7 @@ static void lower_ceiling(void)
 static void tick(uint32_t now)
 {
     lock_acquire(&state->lock);
-    if (now - state->last_tick >= TICK_MILLISECONDS && now - state->last_tick < UINT32_MAX / 2) {
+    if (now - state->last_tick >= TICK_MICROSECONDS && now - state->last_tick < UINT32_MAX / 2) {
         size_t unneeded = SNUG_PEEK(state->least_spare);
         if (unneeded > step()) {
             release_down_to(excess(spare_bytes(), unneeded / 2));
@@ -86,16 +86,38 @@ static void tick(uint32_t now)
 void reclaim_poll(void)
 {
     static SNUG_THREAD_LOCAL unsigned char polls;
-    size_t spare = spare_bytes();
+    size_t spare = pages_dirty_bytes() + central_rough_spare_bytes();
     if (spare < SNUG_PEEK(state->least_spare))
         SNUG_POKE(state->least_spare, spare);
     if (is_over_cap(spare))
         enforce_cap();
     if (++polls % POLLS_PER_CLOCK_READ == 0) {
-        uint32_t now = os_milliseconds();
-        if (now - SNUG_PEEK(state->last_tick) >= TICK_MILLISECONDS)
+        uint32_t now = os_microseconds();
+        if (now - SNUG_PEEK(state->last_tick) >= TICK_MICROSECONDS)
             tick(now);
     }
+}
+
+/* Back at the ceiling too soon and with no more in use, a workload needs more spare memory. One
+ * that is growing pays for its own tidying, and loses the raise bit by bit. */
+static void move_ceiling(size_t in_use, size_t bytes)
+{
+    uint32_t now = os_microseconds();
+    size_t raise = state->ceiling_raise;
+    if (in_use >= state->peak + step() / 2)
+        raise = excess(raise, (in_use - state->peak) / 2);
+    else if ((now - state->last_tidy) / TOLERATED_SHARE < state->tidy_cost)
+        raise += raise / 2 + max_size(min_size(bytes, LARGEST_CAP_RAISE), step());
+    state->ceiling_raise = min_size(raise, LARGEST_CAP_RAISE);
+    state->last_tidy = now;
+    state->tidy_cost = TIDY_MICROSECONDS;
+    SNUG_POKE(state->peak, max_size(state->peak, in_use));
+    SNUG_POKE(state->ceiling, state->peak + 2 * step() + state->ceiling_raise);
+}
+
+static void charge_release(size_t bytes)
+{
+    state->tidy_cost += (uint32_t)(min_size(bytes, LARGEST_CAP_RAISE) / PAGE) * PAGE_MICROSECONDS;
 }
 
 bool reclaim_before_growth(size_t bytes)
@@ -105,25 +127,16 @@ bool reclaim_before_growth(size_t bytes)
     lock_acquire(&state->lock);
     struct cache *cache = threads_own_cache();
     if (cache)
-        cache_drain(cache, LAST_LINEAR_CLASS + 1);
+        cache_shed(cache);
     central_retire_empty();
-
-    /* Back so soon with no more in use: this much spare memory is what the workload needs. */
-    uint32_t now = os_milliseconds();
-    size_t in_use = pages_taken_bytes();
-    if (now - state->last_ceiling <= THRASH_MILLISECONDS && in_use < state->peak + step() / 2)
-        state->ceiling_raise =
-            min_size(state->ceiling_raise + state->ceiling_raise / 2 + step(), LARGEST_CAP_RAISE);
-    else
-        state->ceiling_raise = excess(state->ceiling_raise, excess(in_use, state->peak) / 2);
-    state->last_ceiling = now;
-    SNUG_POKE(state->peak, max_size(state->peak, in_use));
-    SNUG_POKE(state->ceiling, state->peak + 2 * step() + state->ceiling_raise);
+    move_ceiling(pages_taken_bytes(), bytes);
+    if (central_spare_bytes() > step() + state->ceiling_raise)
+        charge_release(central_purge(false));
     lock_release(&state->lock);
     return true;
 }
 
-void reclaim_after_growth(size_t bytes, size_t keep)
+void reclaim_after_growth(size_t bytes)
 {
     if (SNUG_PEEK(state->released_by_cap) == 0 && footprint() <= SNUG_PEEK(state->ceiling))
         return;
@@ -135,7 +148,7 @@ void reclaim_after_growth(size_t bytes, size_t keep)
         size_t in_use = pages_taken_bytes();
         SNUG_POKE(state->peak, max_size(state->peak, in_use));
         size_t tolerated = state->peak + step() + state->ceiling_raise;
-        pages_release(max_size(excess(tolerated, in_use), keep));
+        charge_release(pages_release(tolerated - in_use));
         SNUG_POKE(state->ceiling, tolerated + step());
     }
     lock_release(&state->lock);

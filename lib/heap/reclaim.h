@@ -25,7 +25,8 @@ struct reclaim {
     size_t ceiling;
     size_t ceiling_raise;
     uint32_t last_tick;
-    uint32_t last_ceiling;
+    uint32_t last_tidy;
+    uint32_t tidy_cost; /* estimated, in microseconds */
 };
 
 PROCESS_WIDE extern struct reclaim snug_private_reclaim;
@@ -34,9 +35,9 @@ PROCESS_WIDE extern struct reclaim snug_private_reclaim;
 void reclaim_poll(void);
 
 /* Around taking `bytes` that are not resident. The first returns true if it has freed pages that
- * may serve instead. The second leaves at least `keep` spare bytes. */
+ * may serve instead. */
 bool reclaim_before_growth(size_t bytes);
-void reclaim_after_growth(size_t bytes, size_t keep);
+void reclaim_after_growth(size_t bytes);
 
 /* Gives back all that this thread can reach, and returns how many resident bytes. */
 size_t reclaim_everything(void);

@@ -48,7 +48,7 @@ bool resize_in_place(size_t size_class, void *block, size_t size)
     return bytes > 0 && move_end(block, bytes);
 }
 
-static void *move(size_t size_class, void *block, void *destination, size_t bytes)
+static inline void *move(size_t size_class, void *block, void *destination, size_t bytes)
 {
     if (!destination)
         return NULL;
@@ -79,11 +79,14 @@ static void *grow_own_span(void *block, size_t align, size_t bytes)
     return !moved && can_remap && supply_remap(span, bytes) ? span_memory(span) : moved;
 }
 
-static void *resize_to(void *block, size_t align, size_t bytes)
+static inline void *resize_to(size_t size_class, void *block, size_t align, size_t bytes)
 {
-    size_t size_class = snug_class_at(block);
-    if (bytes <= LARGEST_SHARED_BYTES)
-        return move(size_class, block, block_allocate(align, bytes, false), bytes);
+    if (bytes <= LARGEST_SHARED_BYTES) {
+        void *small;
+        if (!snug_try_allocate(1, bytes, &small))
+            small = block_allocate(align, bytes, false);
+        return move(size_class, block, small, bytes);
+    }
     if (!has_own_span(size_class) || !snug_pointer_is_aligned(align, block))
         return move(size_class, block, block_allocate_lone(align, bytes, false), bytes);
     return grow_own_span(block, align, bytes);
@@ -100,12 +103,11 @@ void *resize_or_move(size_t size_class, void *block, size_t align, size_t size)
         return block;
 
     /* A block that grows in small steps gets room for more of them, which keeps growth linear. */
+    size_t roomy = size - old_bytes - 1 < old_bytes / 8 ? old_bytes + old_bytes / 3 : 0;
     void *resized = NULL;
-    if (size > old_bytes && size - old_bytes < old_bytes / 8) {
-        size_t roomy = block_good_size(align, old_bytes + old_bytes / 3);
-        resized = roomy > bytes ? resize_to(block, align, roomy) : NULL;
-    }
-    if (!resized)
-        resized = resize_to(block, align, bytes);
+    if (roomy > bytes && (roomy = block_good_size(align, roomy)))
+        resized = resize_to(size_class, block, align, roomy);
+    if (!resized) /* a failed attempt may have made the block a lone one */
+        resized = resize_to(snug_class_at(block), block, align, bytes);
     return !resized && fits ? block : resized;
 }

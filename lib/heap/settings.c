@@ -27,7 +27,7 @@ static size_t read_min_align(void)
         return QUANTUM;
     char *end;
     size_t align = strtoul(text, &end, 10);
-    if (!*end && snug_is_power_of_two(align) && align <= LARGEST_MIN_ALIGN)
+    if (!*end && !strchr(text, '-') && snug_is_power_of_two(align) && align <= LARGEST_MIN_ALIGN)
         return max_size(align, QUANTUM);
     message_print("SNUG_MIN_ALIGN=%.100s is not a power of two up to %zu; using %zu", text,
                   LARGEST_MIN_ALIGN, QUANTUM);

@@ -26,7 +26,8 @@ static inline size_t size_class_of(size_t last_byte)
 {
     if (last_byte < LINEAR_BYTES)
         return FIRST_CLASS + last_byte / QUANTUM;
-    size_t step = scale_step(last_byte) | (last_byte >= FINE_BYTES); /* every other class is unused */
+    size_t step =
+        scale_step(last_byte) | (last_byte >= FINE_BYTES); /* every other class is unused */
     return LAST_LINEAR_CLASS + 1 + step - scale_step(LINEAR_BYTES);
 }
 

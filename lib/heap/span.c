@@ -24,7 +24,7 @@ static struct span_pool *const pool = &snug_private_span_pool;
 
 static bool add_batch(void)
 {
-    struct batch *batch = os_map(PAGE, BATCH_BYTES);
+    struct batch *batch = os_map(BATCH_BYTES);
     if (!batch)
         return false;
     batch->older = pool->newest;

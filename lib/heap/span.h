@@ -27,6 +27,7 @@ struct span {
 
     /* The rest is a slab's, under its class's lock. NO_CLASS in any other span. */
     uint8_t size_class;
+    uint8_t shard;
     uint16_t capacity;
     uint16_t lent;      /* blocks that are live or in a thread's cache */
     uint16_t available; /* bits set in free_blocks */

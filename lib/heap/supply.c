@@ -18,11 +18,13 @@ static size_t bytes_ahead(void)
 {
     size_t dense = 0;
     size_t next_slabs = 0;
-    for (size_t size_class = FIRST_CLASS; size_class_bytes(size_class) <= DENSE_BLOCK_BYTES;
-         size_class++) {
-        size_t bytes = SNUG_PEEK(central_of(size_class)->slab_bytes);
-        dense += bytes;
-        next_slabs += min_size(bytes / 2, FULL_SLAB_BYTES);
+    for (size_t shard = 0; shard <= centrals->last_shard; shard++) {
+        for (size_t size_class = size_class_of(DENSE_BLOCK_BYTES - 1); size_class > 0;
+             size_class--) {
+            size_t bytes = SNUG_PEEK(central_of(shard, size_class)->slab_bytes);
+            dense += bytes;
+            next_slabs += min_size(bytes / 2, FULL_SLAB_BYTES);
+        }
     }
     if (settings->huge_pages == HUGE_PAGES_AUTO && next_slabs + dense / 64 >= OS_HUGE_PAGE)
         return OS_HUGE_PAGE;
@@ -44,8 +46,8 @@ static void populate(size_t align, size_t bytes)
     if (!span)
         return;
     (huge ? os_populate_huge : os_populate)(span_memory(span), bytes);
+    reclaim_after_growth(bytes);
     pages_free(span);
-    reclaim_after_growth(bytes, SIZE_MAX);
 }
 
 static struct span *take_resident(size_t align, size_t bytes)
@@ -66,7 +68,7 @@ static struct span *take_new(size_t align, size_t bytes, size_t *dirty_bytes)
         span = pages_take_clean(align, bytes);
     }
     if (span)
-        reclaim_after_growth(bytes - *dirty_bytes, bytes_ahead());
+        reclaim_after_growth(bytes - *dirty_bytes);
     return span;
 }
 
@@ -77,11 +79,12 @@ struct span *supply_span(size_t align, size_t bytes, size_t *dirty_bytes)
     return span ? span : take_new(align, bytes, dirty_bytes);
 }
 
-struct span *supply_slab(size_t size_class)
+struct span *supply_slab(size_t shard, size_t size_class)
 {
     size_t size = size_class_bytes(size_class);
     size_t align = max_size(snug_alignment_of(size), PAGE);
-    size_t bytes = slab_choose_bytes(size_class, SNUG_PEEK(central_of(size_class)->slab_bytes));
+    size_t bytes =
+        slab_choose_bytes(size_class, SNUG_PEEK(central_of(shard, size_class)->slab_bytes));
     struct span *span = take_resident(align, bytes);
     if (!span && size <= DENSE_BLOCK_BYTES) {
         populate(align, bytes);
@@ -99,7 +102,7 @@ bool supply_extend(struct span *span, size_t bytes)
         return false;
     size_t new_bytes = excess(growth, excess(dirty_before, pages_dirty_bytes()));
     if (new_bytes > 0)
-        reclaim_after_growth(new_bytes, bytes_ahead());
+        reclaim_after_growth(new_bytes);
     return true;
 }
 
@@ -109,6 +112,6 @@ bool supply_remap(struct span *span, size_t bytes)
     reclaim_before_growth(growth);
     if (!pages_remap(span, bytes))
         return false;
-    reclaim_after_growth(growth, bytes_ahead());
+    reclaim_after_growth(growth);
     return true;
 }

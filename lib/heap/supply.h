@@ -6,7 +6,7 @@
 #include "heap/span.h"
 
 /* A span for the class's next slab, or NULL. */
-struct span *supply_slab(size_t size_class);
+struct span *supply_slab(size_t shard, size_t size_class);
 
 /* A span whose bytes after the first `*dirty_bytes` are zero, or NULL. */
 struct span *supply_span(size_t align, size_t bytes, size_t *dirty_bytes);

@@ -3,10 +3,6 @@
 #include "heap/settings.h"
 #include "platform/task.h"
 
-/* What all caches together may grow by, and the bounds of one thread's share. */
-#define GROWTH_BUDGET (48 * MIB)
-#define SMALLEST_SHARE (2 * MIB)
-
 enum { MOST_IDLE = 32, FIRST_SWEEP = 16 };
 
 struct record {
@@ -21,16 +17,32 @@ SNUG_THREAD_LOCAL struct snug_stacks *snug_private_stacks = &snug_private_thread
 /* The C library still frees after a thread's last key destructor, and must not get a new cache. */
 PROCESS_WIDE SNUG_THREAD_LOCAL bool snug_private_thread_has_ended;
 
-static void set_running_count(size_t count)
+static atomic_size_t *const running_count = &snug_private_cache_budget.caches;
+
+static size_t quietest_shard(void)
 {
-    threads->running_count = count;
-    SNUG_POKE(threads->budget, max_size(GROWTH_BUDGET / max_size(count, 1), SMALLEST_SHARE));
+    size_t quietest = 0;
+    for (size_t shard = 1; shard < SHARDS; shard++)
+        if (threads->threads_in[shard] < threads->threads_in[quietest])
+            quietest = shard;
+    return quietest;
+}
+
+static void list_as_running(struct record *record)
+{
+    size_t shard = record->cache.shard = quietest_shard();
+    if (shard > centrals->last_shard)
+        centrals->last_shard = shard;
+    threads->threads_in[shard]++;
+    list_prepend(&threads->running, &record->link);
+    ++*running_count;
 }
 
 static void unlist(struct record *record)
 {
+    threads->threads_in[record->cache.shard]--;
     list_remove(&threads->running, &record->link);
-    set_running_count(threads->running_count - 1);
+    --*running_count;
 }
 
 static void retire(struct record *record)
@@ -51,10 +63,12 @@ static void end_thread(void *own_record)
     lock_acquire(&threads->lock);
     retire(record);
     lock_release(&threads->lock);
+    threads->after_exit();
 }
 
-void threads_start(void)
+void threads_start(void (*after_exit)(void))
 {
+    threads->after_exit = after_exit;
     threads->record_bytes = SNUG_ALIGN_UP(settings->os_page, sizeof(struct record));
     threads->next_sweep = FIRST_SWEEP;
     threads->has_key = pthread_key_create(&threads->key, end_thread) == 0;
@@ -72,7 +86,7 @@ static void sweep(void)
             retire(record);
         }
     }
-    threads->next_sweep = max_size(2 * threads->running_count, FIRST_SWEEP);
+    threads->next_sweep = max_size(2 * *running_count, FIRST_SWEEP);
 }
 
 static struct record *take_idle(void)
@@ -89,13 +103,12 @@ static struct record *enlist(void)
 {
     struct task self = task_self();
     lock_acquire(&threads->lock);
-    if (threads->running_count >= threads->next_sweep)
+    if (*running_count >= threads->next_sweep)
         sweep();
     struct record *record = take_idle();
-    if (record || (record = os_map(PAGE, threads->record_bytes))) {
+    if (record || (record = os_map(threads->record_bytes))) {
         record->owner = self;
-        list_prepend(&threads->running, &record->link);
-        set_running_count(threads->running_count + 1);
+        list_as_running(record);
     }
     lock_release(&threads->lock);
     return record;
@@ -131,10 +144,12 @@ void threads_trim(void)
 /* The other threads may have stopped halfway through a change, so their blocks are given up. */
 void threads_forget_others(void)
 {
+    struct cache *own = threads_own_cache();
+    snug_private_cache_budget.grown_bytes = own ? own->grown_bytes : 0;
     struct record *next;
     for (struct record *record = list_first(&threads->running); record; record = next) {
         next = list_next(&record->link);
-        if (&record->cache == threads_own_cache())
+        if (&record->cache == own)
             record->owner = task_self();
         else
             unlist(record);

@@ -3,6 +3,7 @@
 #define SNUG_THREADS_H
 
 #include "heap/cache.h"
+#include "heap/central.h"
 #include "platform/lock.h"
 
 #include <pthread.h>
@@ -11,11 +12,11 @@ struct threads {
     struct lock lock;
     struct list running;
     struct list idle; /* empty caches that await a thread */
-    size_t running_count;
     size_t idle_count;
     size_t next_sweep; /* the running count at which to look for dead threads */
-    size_t budget;     /* how far each cache may grow; read without the lock */
+    size_t threads_in[SHARDS];
     size_t record_bytes;
+    void (*after_exit)(void);
     pthread_key_t key;
     bool has_key;
     struct snug_stacks no_stacks; /* what a thread without a cache sees; stays all zero */
@@ -24,12 +25,18 @@ struct threads {
 PROCESS_WIDE extern struct threads snug_private_threads;
 static struct threads *const threads = &snug_private_threads;
 
-void threads_start(void);
+/* `after_exit` runs once an ending thread has handed back its blocks. */
+void threads_start(void (*after_exit)(void));
 
 /* This thread's cache, or NULL if it has none. */
 static inline struct cache *threads_own_cache(void)
 {
     return snug_private_stacks == &threads->no_stacks ? NULL : (struct cache *)snug_private_stacks;
+}
+
+static inline size_t threads_own_shard(void)
+{
+    return threads_own_cache() ? threads_own_cache()->shard : 0;
 }
 
 /* NULL if this thread is to go without: it is ending, memory is short or the heap is observed. */

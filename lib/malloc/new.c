@@ -7,9 +7,23 @@
     SNUG_API __attribute__((weak)) declaration __asm__(symbol);                                    \
     declaration
 
+/* For a form that others are defined by. While it is not replaced they skip the call to it. */
+#define BASE_OPERATOR(result, name, parameters, symbol)                                            \
+    static result our_##name parameters;                                                           \
+    SNUG_API result name parameters __asm__(symbol) __attribute__((weak, alias("our_" #name)));    \
+    static result our_##name parameters
+#define IS_OURS(name) SNUG_LIKELY(is_same((cxx_function)(name), (cxx_function)our_##name))
+
 #define ALIGNED "St11align_val_t"
 #define NOTHROW "RKSt9nothrow_t"
 #define UNUSED __attribute__((unused))
+
+/* Hides the alias from the compiler, which would take the two for equal. */
+SNUG_FAST bool is_same(cxx_function bound, cxx_function ours)
+{
+    __asm__("" : "+r"(bound));
+    return bound == ours;
+}
 
 static void *new_slowly(size_t size, size_t align)
 {
@@ -24,13 +38,13 @@ static void *new_slowly(size_t size, size_t align)
     }
 }
 
-OPERATOR(void *new_object(size_t size), "_Znw" CXX_SIZE)
+SNUG_FAST void *allocate(size_t size)
 {
     void *block;
     return snug_try_allocate(1, size, &block) ? block : new_slowly(size, 0);
 }
 
-OPERATOR(void *new_aligned(size_t size, size_t align), "_Znw" CXX_SIZE ALIGNED)
+SNUG_FAST void *allocate_aligned(size_t size, size_t align)
 {
     void *block;
     if (!snug_is_power_of_two(align))
@@ -38,14 +52,24 @@ OPERATOR(void *new_aligned(size_t size, size_t align), "_Znw" CXX_SIZE ALIGNED)
     return snug_try_allocate(align, size, &block) ? block : new_slowly(size, align);
 }
 
+BASE_OPERATOR(void *, new_object, (size_t size), "_Znw" CXX_SIZE)
+{
+    return allocate(size);
+}
+
+BASE_OPERATOR(void *, new_aligned, (size_t size, size_t align), "_Znw" CXX_SIZE ALIGNED)
+{
+    return allocate_aligned(size, align);
+}
+
 OPERATOR(void *new_array(size_t size), "_Zna" CXX_SIZE)
 {
-    return new_object(size);
+    return IS_OURS(new_object) ? allocate(size) : new_object(size);
 }
 
 OPERATOR(void *new_array_aligned(size_t size, size_t align), "_Zna" CXX_SIZE ALIGNED)
 {
-    return new_aligned(size, align);
+    return IS_OURS(new_aligned) ? allocate_aligned(size, align) : new_aligned(size, align);
 }
 
 /* A nothrow form must catch what a new-handler or a replaced operator throws, which C cannot. The
@@ -81,31 +105,31 @@ NOTHROW_NEWS("_Znw" CXX_SIZE, new_object)
 NOTHROW_NEWS("_Zna" CXX_SIZE, new_array)
 #endif
 
-OPERATOR(void delete_object(void *block), "_ZdlPv")
+BASE_OPERATOR(void, delete_object, (void *block), "_ZdlPv")
 {
     entry_free(block);
 }
 
-OPERATOR(void delete_aligned(void *block, UNUSED size_t align), "_ZdlPv" ALIGNED)
+BASE_OPERATOR(void, delete_aligned, (void *block, UNUSED size_t align), "_ZdlPv" ALIGNED)
 {
     entry_free(block);
 }
 
-OPERATOR(void delete_array(void *block), "_ZdaPv")
+BASE_OPERATOR(void, delete_array, (void *block), "_ZdaPv")
 {
-    delete_object(block);
+    IS_OURS(delete_object) ? entry_free(block) : delete_object(block);
 }
 
-OPERATOR(void delete_array_aligned(void *block, size_t align), "_ZdaPv" ALIGNED)
+BASE_OPERATOR(void, delete_array_aligned, (void *block, size_t align), "_ZdaPv" ALIGNED)
 {
-    delete_aligned(block, align);
+    IS_OURS(delete_aligned) ? entry_free(block) : delete_aligned(block, align);
 }
 
 /* The sized and nothrow forms of a delete and of its aligned twin. */
 #define DERIVED_DELETES(symbol, plain, aligned)                                                    \
     OPERATOR(void plain##_sized(void *block, UNUSED size_t size), symbol CXX_SIZE)                 \
     {                                                                                              \
-        plain(block);                                                                              \
+        IS_OURS(plain) && IS_OURS(delete_object) ? entry_free(block) : plain(block);               \
     }                                                                                              \
     OPERATOR(void plain##_nothrow(void *block, UNUSED const void *tag), symbol NOTHROW)            \
     {                                                                                              \
@@ -114,7 +138,7 @@ OPERATOR(void delete_array_aligned(void *block, size_t align), "_ZdaPv" ALIGNED)
     OPERATOR(void aligned##_sized(void *block, UNUSED size_t size, size_t align),                  \
              symbol CXX_SIZE ALIGNED)                                                              \
     {                                                                                              \
-        aligned(block, align);                                                                     \
+        IS_OURS(aligned) && IS_OURS(delete_aligned) ? entry_free(block) : aligned(block, align);   \
     }                                                                                              \
     OPERATOR(void aligned##_nothrow(void *block, size_t align, UNUSED const void *tag),            \
              symbol ALIGNED NOTHROW)                                                               \

@@ -5,4 +5,5 @@ core_sources += \
 	lib/platform/message.c lib/platform/message.h \
 	lib/platform/os.c lib/platform/os.h \
 	lib/platform/shared.h \
+	lib/platform/streams.h \
 	lib/platform/task.c lib/platform/task.h

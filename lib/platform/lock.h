@@ -51,17 +51,19 @@ static inline void lock_release(struct lock *lock)
         return;
     if (!LOCKS_ARE_NEEDED)
         atomic_store_explicit(&lock->state, LOCK_FREE, memory_order_relaxed);
-    else if (atomic_exchange_explicit(&lock->state, LOCK_FREE, memory_order_release) == LOCK_AWAITED)
+    else if (atomic_exchange_explicit(&lock->state, LOCK_FREE, memory_order_release) ==
+             LOCK_AWAITED)
         lock_wake(lock);
 }
 
-/* For a counter that no lock covers. Wraps, so it can subtract too. */
-static inline void counter_add(atomic_size_t *counter, size_t amount)
+/* For a counter that no lock covers. Wraps, so it can subtract too. Returns the old value. */
+static inline size_t counter_add(atomic_size_t *counter, size_t amount)
 {
     if (LOCKS_ARE_NEEDED)
-        atomic_fetch_add_explicit(counter, amount, memory_order_relaxed);
-    else
-        atomic_store_explicit(counter, *counter + amount, memory_order_relaxed);
+        return atomic_fetch_add_explicit(counter, amount, memory_order_relaxed);
+    size_t old = atomic_load_explicit(counter, memory_order_relaxed);
+    atomic_store_explicit(counter, old + amount, memory_order_relaxed);
+    return old;
 }
 
 #endif

@@ -16,42 +16,20 @@ static bool advise(void *start, size_t bytes, int advice)
     return madvise(start, bytes, advice) == 0;
 }
 
-static char *map_anywhere(size_t bytes)
-{
-    KEEP_ERRNO;
-    void *start = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    return start == MAP_FAILED ? NULL : start;
-}
-
-/* Keeps the highest aligned range: mappings grow downwards, so that one can touch its neighbour. */
-static char *map_and_trim(size_t align, size_t bytes)
-{
-    size_t extra = align - os_page_size();
-    char *outer = bytes + extra < bytes ? NULL : map_anywhere(bytes + extra);
-    if (!outer)
-        return NULL;
-    char *start = snug_pointer_align_down(align, outer + extra);
-    size_t before = (size_t)(start - outer);
-    if (before > 0)
-        os_unmap(outer, before);
-    if (before < extra)
-        os_unmap(start + bytes, extra - before);
-    return start;
-}
-
 size_t os_page_size(void)
 {
     return (size_t)sysconf(_SC_PAGESIZE);
 }
 
-void *os_map(size_t align, size_t bytes)
+void *os_map(size_t bytes)
 {
-    size_t page = os_page_size();
-    if (!snug_align_up(page, bytes, &bytes))
+    KEEP_ERRNO;
+    if (!snug_align_up(os_page_size(), bytes, &bytes))
         return NULL;
-    char *start = map_and_trim(align > page ? align : page, bytes);
-    if (start)
-        advise(start, bytes, MADV_NOHUGEPAGE);
+    void *start = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (start == MAP_FAILED)
+        return NULL;
+    advise(start, bytes, MADV_NOHUGEPAGE);
     return start;
 }
 
@@ -112,10 +90,10 @@ bool os_is_resident(void *start, size_t bytes)
     return true;
 }
 
-uint32_t os_milliseconds(void)
+uint32_t os_microseconds(void)
 {
     KEEP_ERRNO;
     struct timespec now = {0};
-    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
-    return (uint32_t)now.tv_sec * 1000 + (uint32_t)now.tv_nsec / 1000000;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint32_t)now.tv_sec * 1000000 + (uint32_t)now.tv_nsec / 1000;
 }

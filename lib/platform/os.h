@@ -14,8 +14,8 @@
 size_t os_page_size(void);
 
 /* Zeroed memory that gets no huge page unasked, whatever the system's setting; NULL on failure.
- * An `align` below the page size means none, and `bytes` is rounded up to whole pages. */
-void *os_map(size_t align, size_t bytes);
+ * `bytes` is rounded up to whole pages. */
+void *os_map(size_t bytes);
 
 /* Can fail when it would split a mapping; the memory then stays as it was. */
 bool os_unmap(void *start, size_t bytes);
@@ -34,7 +34,7 @@ void os_populate_huge(void *start, size_t bytes);
 /* Whether nearly all of the range is in memory. */
 bool os_is_resident(void *start, size_t bytes);
 
-/* A coarse monotonic clock that wraps. */
-uint32_t os_milliseconds(void);
+/* A monotonic clock that wraps. */
+uint32_t os_microseconds(void);
 
 #endif
