@@ -12,11 +12,12 @@
  * these, and within the budget of all caches. */
 #define GROWN_BYTES (256 * KIB)
 #define SHARED_BUDGET (32 * MIB)
-#define SOLE_BUDGET (128 * MIB) /* every trim and tidy reaches the only cache */
+#define ASSURED_GROWTH (512 * KIB) /* for any cache, even if sleeping ones hold the budget */
+#define SOLE_BUDGET (128 * MIB)    /* every trim and tidy reaches the only cache */
 enum { GROWN_BLOCKS = 64, REFUSALS_BEFORE_SHRINKING = 1024 };
 
-/* A thread that hands back this much, and more than its cache has grown, without a single miss is
- * only freeing. It may be about to sleep, so its cache shrinks. */
+/* A thread that hands back this much, and a fair share of what its cache has grown by, without a
+ * single miss is only freeing. It may be about to sleep, so its cache shrinks. */
 #define ONLY_FREEING_BYTES (1 * MIB)
 
 /* Scattered blocks each pin a slab, and are out of the processor's caches unless flushed soon. */
@@ -118,8 +119,9 @@ static bool is_within_budget(const struct cache *cache, size_t more)
 {
     size_t caches = budget->caches;
     size_t total = caches > 1 ? SHARED_BUDGET : SOLE_BUDGET;
-    return (uint64_t)(cache->grown_bytes + more) * caches <= 2 * total &&
-           budget->grown_bytes + more <= total;
+    size_t grown = cache->grown_bytes + more;
+    return grown <= ASSURED_GROWTH ||
+           ((uint64_t)grown * caches <= 2 * total && budget->grown_bytes + more <= total);
 }
 
 /* When the budget has long been spent, every stack shrinks, and the busy ones grow back. */
@@ -184,8 +186,10 @@ bool cache_make_room(struct cache *cache, size_t size_class)
     bin->flushed = saturate(bin->flushed + count);
     bin->fetched = 0;
     cache->flushed_bytes += count * size_class_bytes(size_class);
+    if (cache->grown_bytes > SHARED_BUDGET && budget->caches > 1)
+        shrink(cache, 2);
     if (cache->flushed_bytes > ONLY_FREEING_BYTES) {
-        if (cache->grown_bytes > 0 && cache->flushed_bytes > cache->grown_bytes)
+        if (cache->grown_bytes > 0 && cache->flushed_bytes > cache->grown_bytes / 16)
             shrink(cache, 0);
         if (slabs > count / 2 && bin->capacity > SCATTERED_BLOCKS)
             resize(cache, size_class, SCATTERED_BLOCKS);
