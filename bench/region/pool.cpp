@@ -25,11 +25,11 @@ struct Workload {
 constexpr Workload workloads[] = {
     {"64 B, replace among 256", 64, 256, true},
     {"64 B, replace among 500,000", 64, 500'000, true},
-    {"64 B, take and free 256", 64, 256, false},
-    {"64 B, take and free 500,000", 64, 500'000, false},
+    {"64 B, burst of 256", 64, 256, false},
+    {"64 B, burst of 500,000", 64, 500'000, false},
     {"4 KiB, replace among 16", 4096, 16, true},
     {"4 KiB, replace among 8,192", 4096, 8192, true},
-    {"4 KiB, take and free 8,192", 4096, 8192, false},
+    {"4 KiB, burst of 8,192", 4096, 8192, false},
 };
 
 // Each is a handle, which the timed loops take by value.

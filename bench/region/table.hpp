@@ -35,12 +35,16 @@ inline T *opaque(T *pointer)
 template <class Pass>
 double time_passes(size_t operations, Pass pass)
 {
-    const size_t passes = std::max<size_t>(2, 2'000'000 / operations);
+    const size_t passes_between_clocks = std::max<size_t>(1, 100'000 / operations);
     pass();
     const auto start = std::chrono::steady_clock::now();
-    for (size_t i = 0; i < passes; i++)
-        pass();
-    const std::chrono::duration<double, std::nano> time = std::chrono::steady_clock::now() - start;
+    std::chrono::duration<double, std::nano> time{};
+    size_t passes = 0;
+    for (; time < std::chrono::milliseconds(10); passes += passes_between_clocks) {
+        for (size_t i = 0; i < passes_between_clocks; i++)
+            pass();
+        time = std::chrono::steady_clock::now() - start;
+    }
     return time.count() / static_cast<double>(passes * operations);
 }
 
@@ -49,7 +53,7 @@ template <class Workloads>
 void print_table(const char *title, const Workloads &workloads,
                  const std::vector<Contender> &contenders, const std::vector<Ratio> &ratios)
 {
-    constexpr size_t rounds = 7;
+    constexpr size_t rounds = 5;
     std::vector<std::vector<Timings>> results(contenders.size());
     for (size_t round = 0; round < rounds; round++) {
         for (size_t i = 0; i < contenders.size(); i++)

@@ -1,5 +1,6 @@
 include_HEADERS += include/snug.hpp
 pkginclude_HEADERS += include/snug/arena.h include/snug/pool.h
+dist_man_MANS += man/snug_arena.3 man/snug_pool.3
 
 # The files outside hosted/ also build freestanding.
 core_sources += \
