@@ -29,7 +29,8 @@ check_LTLIBRARIES =
 dist_man_MANS =
 TESTS =
 CLEANFILES =
-EXTRA_DIST = README.md docs
+EXTRA_DIST = CHANGELOG.md README.md docs \
+	tools/configurations.sh tools/configure tools/lint tools/packages tools/setup tools/test
 
 include_HEADERS = include/snug.h
 pkginclude_HEADERS =
@@ -41,6 +42,7 @@ include lib/malloc/local.mk
 include lib/region/local.mk
 include lib/layout/local.mk
 include lib/local.mk
+include lib/package/local.mk
 include tools/snug/local.mk
 include tools/snug-layout/local.mk
 include bench/local.mk
@@ -52,7 +54,8 @@ include tests/layout/local.mk
 include tests/command/local.mk
 include tests/system/local.mk
 
-list-tests:
-	@printf '%s\n' $(TESTS)
+# For tools/test: `make list LIST=TESTS`.
+list:
+	@printf '%s\n' $($(LIST))
 
-.PHONY: list-tests
+.PHONY: list

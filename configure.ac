@@ -3,14 +3,19 @@ AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
 AC_CONFIG_SRCDIR([include/snug.h])
 AC_CONFIG_HEADERS([config.h])
-AM_INIT_AUTOMAKE([1.16 foreign subdir-objects -Wall -Wno-portability])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
 AC_PROG_CXX
 AM_PROG_AR
 LT_INIT
+AC_CHECK_TOOL([OBJCOPY], [objcopy], [objcopy])
+AC_CHECK_TOOL([READELF], [readelf], [readelf])
 PKG_PROG_PKG_CONFIG
+
+AC_CHECK_SIZEOF([void *])
+AC_SUBST([POINTER_BYTES], [$ac_cv_sizeof_void_p])
 
 AC_LANG_PUSH([C++])
 AC_CACHE_CHECK([for a working C++17 compiler], [snug_cv_have_cxx],
@@ -25,6 +30,7 @@ AS_IF([test "$snug_cv_have_cxx" = no],
   [AC_MSG_WARN([a C++17 compiler is missing: the C++ tests and examples are left out])])
 AM_CONDITIONAL([HAVE_CXX], [test "$snug_cv_have_cxx" = yes])
 AM_CONDITIONAL([HAVE_SHARED], [test "$enable_shared" = yes])
+AM_CONDITIONAL([HAVE_STATIC], [test "$enable_static" = yes])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
@@ -37,5 +43,12 @@ SNUG_CHECK_REGION
 SNUG_CHECK_COMMAND
 SNUG_CHECK_LAYOUT
 
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([
+  Makefile
+  lib/package/libsnug.map
+  lib/package/snug-config-version.cmake
+  lib/package/snug-config.cmake
+  lib/package/snug-malloc.pc
+  lib/package/snug.pc
+])
 AC_OUTPUT

@@ -5,6 +5,7 @@
 #include <snug/align.h>
 #include <snug/arena.h>
 #include <snug/heap.h>
+#include <snug/layout.h>
 #include <snug/pool.h>
 
 #endif

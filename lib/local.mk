@@ -1,7 +1,10 @@
 # Both libraries hold the whole core, so that each needs only libc.
-library_cflags = $(AM_CFLAGS) -fvisibility=hidden -fno-builtin-malloc -fno-plt -funwind-tables
+library_cflags = $(AM_CFLAGS) -fvisibility=hidden -fno-builtin-malloc -fno-plt -funwind-tables \
+	-falign-functions=64
+# No -Bsymbolic: the libraries share their state, and a program may replace any operator new.
 # nodelete: a thread that exits after dlclose still runs the heap's key destructor.
-library_ldflags = -version-info 0:0:0 -no-undefined -Wl,-z,nodelete
+library_ldflags = -version-info 0:0:0 -no-undefined -Wl,-z,nodelete \
+	-Wl,--version-script=lib/package/libsnug.map
 
 noinst_LTLIBRARIES += libcore.la
 libcore_la_SOURCES = $(core_sources)
@@ -12,8 +15,10 @@ lib_LTLIBRARIES = libsnug.la libsnug-malloc.la
 libsnug_la_SOURCES =
 libsnug_la_LIBADD = libcore.la
 libsnug_la_LDFLAGS = $(library_ldflags)
+EXTRA_libsnug_la_DEPENDENCIES = lib/package/libsnug.map
 
 libsnug_malloc_la_SOURCES = $(malloc_sources)
 libsnug_malloc_la_CFLAGS = $(library_cflags)
 libsnug_malloc_la_LIBADD = libcore.la
 libsnug_malloc_la_LDFLAGS = $(library_ldflags)
+EXTRA_libsnug_malloc_la_DEPENDENCIES = lib/package/libsnug.map

@@ -14,4 +14,7 @@ AS_IF([test "$have_criterion" = no],
   [CRITERION_CFLAGS='$(bare_cflags)'
    CRITERION_LIBS=tests/support/libbare.la])
 AM_CONDITIONAL([HAVE_CRITERION], [test "$have_criterion" = yes])
+
+AC_ARG_ENABLE([fuzzer], [AS_HELP_STRING([--enable-fuzzer], [test with libFuzzer; needs clang])])
+AM_CONDITIONAL([FUZZER], [test "$enable_fuzzer" = yes])
 ])

@@ -1,25 +1,45 @@
 # The test configurations, which docs/testing.md describes. Sourced from the top of the checkout.
 # shellcheck shell=bash disable=SC2034
 
-all_configurations=(native i386 ubsan tsan valgrind musl static aarch64 armhf)
+all_configurations=(native i386 clang ubsan tsan valgrind musl static aarch64 armhf package)
 
+optional_parts=(command layout-command firmware-tests checker-tests region-bench)
+
+# Demanding a part makes anything that it lacks an error.
 with_every_part() {
     local list
     for list in region command bench layout; do
         if [[ -f tools/packages/$list.txt ]]; then lists+=("$list"); fi
     done
-    options+=(--with-criterion)
+    options+=(--with-criterion "${optional_parts[@]/#/--enable-}")
 }
 
 libraries_only() {
-    options+=(--without-criterion)
+    options+=(--without-criterion "${optional_parts[@]/#/--disable-}")
+    leave_out 'bench/.*'
 }
 
+leave_out() {
+    local pattern
+    for pattern; do left_out+="|^$pattern\$"; done
+}
+
+# These take a minute to fill and measure gigabytes, which says nothing new on another compiler,
+# and nothing true under an emulator or a checker.
+without_load() {
+    leave_out 'tests/system/(load|faults|kernels.sh|api-on-kernel)'
+}
+
+# A sanitizer's runtime lives in the program, so only static libraries link against it.
 with_sanitizer() {
-    lists+=(sanitizers)
     local flags="-O1 -g -fsanitize=$1 -fno-sanitize-recover=all"
-    # A sanitizer's runtime lives in the program, so only static libraries link against it.
+    lists+=(sanitizers)
     options+=(CC=clang CXX=clang++ CFLAGS="$flags" CXXFLAGS="$flags" --disable-shared)
+}
+
+# The tool replaces malloc itself, so libsnug-malloc cannot.
+without_overrides() {
+    leave_out 'tests/heap/(malloc|lifetime|new|environment.sh|settings-probe)'
 }
 
 # Debian's cross GCCs cannot be installed beside gcc-multilib; clang needs only their libraries.
@@ -29,48 +49,69 @@ under_qemu() {
     options+=(--host="$triple" CC="clang --target=$triple" CXX="clang++ --target=$triple"
         LDFLAGS=-fuse-ld=lld LD=ld.lld AR=llvm-ar NM=llvm-nm RANLIB=llvm-ranlib STRIP=llvm-strip
         TEST_WRAPPER="$emulator -L /usr/$triple")
+    without_load
+    leave_out 'tests/heap/(environment.sh|settings-probe)' tests/system/preload.sh
 }
 
-# Sets `lists` (of packages), `options` (for configure) and `left_out`, a pattern that matches
-# the tests which have no meaning in the configuration.
+# Sets `lists` (of packages), `options` (for configure), `left_out` (a pattern for the tests that
+# have no meaning in the configuration) and `added` (tests that `make check` does not run).
 describe_configuration() {
     lists=(build test)
     options=(--enable-werror)
     left_out='^$'
+    added=()
     case $1 in
     native)
         with_every_part
+        lists+=(programs)
+        added+=(tests/system/programs.sh)
         ;;
     i386)
+        libraries_only
         lists+=(i386)
         i386_criterion=$PWD/build/i386-criterion
         local libraries=$i386_criterion/usr/lib/i386-linux-gnu
         # An old-style rpath also finds the libraries that Criterion itself needs.
-        options+=(CC='gcc -m32' CXX='g++ -m32' --with-criterion
+        options+=(CC='gcc -m32' CXX='g++ -m32' --enable-checker-tests --with-criterion
             CRITERION_CFLAGS="-isystem $i386_criterion/usr/include"
             CRITERION_LIBS="-L$libraries -Wl,--disable-new-dtags,-rpath,$libraries -lcriterion")
+        ;;
+    clang)
+        libraries_only
+        lists+=(sanitizers)
+        options+=(CC=clang CXX=clang++)
+        without_load
         ;;
     ubsan)
         libraries_only
         with_sanitizer undefined
+        options+=(--enable-fuzzer)
+        leave_out 'tests/system/(load|kernels.sh|api-on-kernel)'
         ;;
     tsan)
         libraries_only
         with_sanitizer thread
+        without_load
+        without_overrides
         ;;
     valgrind)
         libraries_only
         options+=(--disable-shared TEST_WRAPPER='valgrind --quiet --error-exitcode=102')
+        without_load
+        without_overrides
+        leave_out tests/heap/misuse
         ;;
     musl)
         libraries_only
         lists+=(musl)
         options+=(CC=musl-gcc CXX=false)
+        without_load
         ;;
     static)
         libraries_only
         # libtool would take -static, with one dash, for an option of its own.
         options+=(CC='gcc --static' CXX='g++ --static' --disable-shared)
+        without_load
         ;;
     aarch64)
         libraries_only
@@ -80,10 +121,16 @@ describe_configuration() {
         libraries_only
         under_qemu arm-linux-gnueabihf qemu-arm
         ;;
+    package)
+        with_every_part
+        lists+=(package)
+        leave_out '.*'
+        added+=(tests/system/package.sh)
+        ;;
     lint)
         with_every_part
-        lists+=(lint)
-        options+=(CC=clang CXX=clang++ CFLAGS=-O0 CXXFLAGS=-O0)
+        lists+=(lint sanitizers)
+        options+=(CC=clang CXX=clang++ CFLAGS=-O0 CXXFLAGS=-O0 --enable-fuzzer)
         ;;
     *)
         echo "There is no configuration '$1'. Choose from: ${all_configurations[*]}" >&2

@@ -33,7 +33,7 @@ tests_heap_lifetime_CFLAGS = $(test_cflags)
 tests_heap_lifetime_LDADD = $(with_libsnug_malloc) $(CRITERION_LIBS)
 
 tests_heap_new_SOURCES = tests/heap/new.cpp
-tests_heap_new_CXXFLAGS = $(test_cxxflags)
+tests_heap_new_CXXFLAGS = $(test_cxxflags) -fsized-deallocation
 tests_heap_new_LDADD = libsnug-malloc.la $(CRITERION_LIBS)
 
 # Static, because a set-uid program would not find a library in the build tree.

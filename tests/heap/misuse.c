@@ -294,3 +294,33 @@ Test(misuse, the_heap_check_reports_overwritten_free_blocks)
     cr_assert(run_in_child(check_after_scribbling, snug_malloc(64), output) == 0);
     cr_assert(strncmp(output, "snug: ", 6) == 0, "\"%s\"", output);
 }
+
+static void *churn(void *argument)
+{
+    void *blocks[100];
+    for (int round = 0; round < 2000; round++) {
+        for (size_t i = 0; i < COUNT(blocks); i++)
+            blocks[i] = snug_malloc(64);
+        for (size_t i = 0; i < COUNT(blocks); i++)
+            snug_free(blocks[i]);
+    }
+    return argument;
+}
+
+/* Whatever marks a free block, a program's own data will one day look the same. */
+Test(misuse, a_live_block_that_looks_free_is_no_misuse)
+{
+    pthread_t thread = thread_start(churn, NULL);
+    size_t forged = 0;
+    for (int round = 0; round < 20000; round++) {
+        char when_free[64];
+        void *block = snug_malloc(sizeof when_free);
+        snug_free(block);
+        memcpy(when_free, block, sizeof when_free);
+        void *again = snug_malloc(sizeof when_free);
+        forged += again == block;
+        snug_free(snug_realloc(memcpy(again, when_free, sizeof when_free), sizeof when_free));
+    }
+    thread_join(thread);
+    cr_assert(forged > 0 && snug_stats().live_bytes == 0 && snug_check());
+}

@@ -5,10 +5,19 @@ system_ldadd = tests/support/libbare.la
 system_tests = tests/system/load tests/system/faults
 if HAVE_SHARED
 system_tests += tests/system/loading
+TESTS += tests/system/symbols.sh
+if HAVE_CXX
+TESTS += tests/system/preload.sh
+endif
 endif
 check_PROGRAMS += $(system_tests) tests/system/api-on-kernel
 TESTS += $(system_tests) tests/system/kernels.sh
-EXTRA_DIST += tests/system/kernels.sh
+
+# package.sh and programs.sh need more than a build does, so only tools/test adds them to TESTS.
+EXTRA_DIST += \
+	tests/system/consumer tests/system/fuzz.sh tests/system/guests tests/system/kernels.sh \
+	tests/system/overrides.txt tests/system/package.sh tests/system/preload.sh \
+	tests/system/programs.sh tests/system/symbols.sh
 
 tests_system_load_SOURCES = \
 	tests/system/address_space.c tests/system/footprint.c tests/system/thread_cost.c
@@ -30,3 +39,15 @@ tests_system_api_on_kernel_LDFLAGS = $(kernel_ldflags)
 tests_system_loading_SOURCES = tests/system/loading.c
 tests_system_loading_CFLAGS = $(system_cflags)
 tests_system_loading_LDADD = $(system_ldadd) tests/support/libsupport.la -ldl
+
+if FUZZER
+check_PROGRAMS += tests/system/fuzzer
+TESTS += tests/system/fuzz.sh
+endif
+
+# Compiles the library's sources again, with coverage counters.
+tests_system_fuzzer_SOURCES = $(core_sources) \
+	tests/support/model.c tests/support/support.c \
+	tests/system/fuzz/arena.c tests/system/fuzz/fuzz.h tests/system/fuzz/main.c \
+	tests/system/fuzz/pool.c
+tests_system_fuzzer_CFLAGS = $(test_cflags) -fsanitize=fuzzer

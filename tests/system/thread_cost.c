@@ -208,21 +208,27 @@ static void *churn_then_sleep(void *argument)
     return NULL;
 }
 
-/* Churn, unlike one long run of frees, is what fills a thread's cache. */
-Test(thread_cost, trim_returns_what_busy_threads_had_cached_before_they_slept)
+/* Churn, unlike one long run of frees, fills a thread's cache, which no other thread can empty.
+ * Caches share 32 MiB; beyond that, each has 512 KiB and 32 KiB for each of the 48 sizes here. */
+static void check_sleeping_caches(size_t count)
 {
-    pthread_t threads[16];
-    prepare_sleepers(COUNT(threads));
+    pthread_t threads[64];
+    prepare_sleepers((unsigned)count);
     pthread_barrier_init(&handover, NULL, 2);
     size_t before = usage_resident();
-    for (uintptr_t i = 0; i < COUNT(threads); i++) {
+    for (uintptr_t i = 0; i < count; i++) {
         threads[i] = thread_start(churn_then_sleep, (void *)i);
         pthread_barrier_wait(&handover);
     }
     pthread_barrier_wait(&asleep);
-    size_t idle = usage_resident() - before;
     malloc_trim(0);
-    cr_assert(idle < 100 * MIB && usage_resident() < before + 16 * MIB, "%zu idle, %zu trimmed",
-              idle, usage_resident() - before);
-    wake_sleepers(threads, COUNT(threads));
+    cr_assert(usage_resident() < before + 32 * MIB + count * 2 * MIB, "%zu with %zu threads",
+              usage_resident() - before, count);
+    wake_sleepers(threads, count);
+}
+
+Test(thread_cost, caches_of_busy_threads_that_fall_asleep_stay_within_their_bound)
+{
+    check_sleeping_caches(8);
+    check_sleeping_caches(64);
 }

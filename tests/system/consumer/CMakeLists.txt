@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.17)
+project(consumer C)
+
+find_package(snug 99 QUIET)
+if(snug_FOUND)
+  message(FATAL_ERROR "snug claims a version that it is not")
+endif()
+find_package(snug 0.1 REQUIRED)
+
+foreach(kind IN ITEMS "" -static)
+  add_executable(direct${kind} direct.c)
+  target_link_libraries(direct${kind} snug::snug${kind})
+  add_executable(unmodified${kind} unmodified.c)
+  target_link_libraries(unmodified${kind} snug::snug-malloc${kind})
+endforeach()
