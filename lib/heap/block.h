@@ -9,11 +9,17 @@
 /* Larger classes are whole pages with a slab per block, so their blocks can become lone ones. */
 #define LARGEST_SHARED_BYTES (64 * KIB)
 
+/* The offset of a request's last byte, once it is rounded to its alignment. */
+static inline size_t block_last_byte(size_t align, size_t size)
+{
+    return excess(size, 1) | (align - 1) | (settings->min_align - 1);
+}
+
 /* The size of a fresh block for this request, or 0 if there can be none. `align` is a power of
  * two. The result is a multiple of it, and of the minimum alignment. */
 static inline size_t block_good_size(size_t align, size_t size)
 {
-    size_t last_byte = excess(size, 1) | (align - 1) | (settings->min_align - 1);
+    size_t last_byte = block_last_byte(align, size);
     if (last_byte < LARGEST_CLASS_BYTES)
         return size_class_bytes(size_class_of(last_byte));
     return (last_byte | (PAGE - 1)) < PTRDIFF_MAX ? (last_byte | (PAGE - 1)) + 1 : 0;

@@ -16,7 +16,7 @@
 #define SOLE_BUDGET (128 * MIB)    /* every trim and tidy reaches the only cache */
 enum { GROWN_BLOCKS = 64, REFUSALS_BEFORE_SHRINKING = 1024 };
 
-/* A thread that hands back this much, and a fair share of what its cache has grown by, without a
+/* A thread that hands back this much, and half of what its cache has grown by, without a
  * single miss is only freeing. It may be about to sleep, so its cache shrinks. */
 #define ONLY_FREEING_BYTES (1 * MIB)
 
@@ -189,7 +189,7 @@ bool cache_make_room(struct cache *cache, size_t size_class)
     if (cache->grown_bytes > SHARED_BUDGET && budget->caches > 1)
         shrink(cache, 2);
     if (cache->flushed_bytes > ONLY_FREEING_BYTES) {
-        if (cache->grown_bytes > 0 && cache->flushed_bytes > cache->grown_bytes / 16)
+        if (cache->grown_bytes > 0 && cache->flushed_bytes > cache->grown_bytes / 2)
             shrink(cache, 0);
         if (slabs > count / 2 && bin->capacity > SCATTERED_BLOCKS)
             resize(cache, size_class, SCATTERED_BLOCKS);

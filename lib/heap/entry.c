@@ -79,6 +79,17 @@ static void report_resized(size_t old_bytes, const void *block, size_t size, siz
     report_allocated(align, size, bytes_of(block));
 }
 
+__attribute__((noinline)) static void *realloc_observed(void *block, size_t size, size_t align)
+{
+    size_t old_bytes = bytes_of(block);
+    block = settings->under_memcheck
+                ? guarded_reallocate(block, max_size(align, 1), size)
+                : resize_or_move(misuse_checked_class(block), block, max_size(align, 1), size);
+    if (block && settings->reporting)
+        report_resized(old_bytes, block, size, align);
+    return block;
+}
+
 void *entry_realloc(void *block, size_t size, size_t align)
 {
     if (!block)
@@ -87,15 +98,10 @@ void *entry_realloc(void *block, size_t size, size_t align)
         entry_free(block);
         return NULL;
     }
-    size_t old_bytes = settings->reporting ? bytes_of(block) : 0;
-    block = settings->under_memcheck
-                ? guarded_reallocate(block, max_size(align, 1), size)
+    block = SNUG_UNLIKELY(settings->observed)
+                ? realloc_observed(block, size, align)
                 : resize_or_move(misuse_checked_class(block), block, max_size(align, 1), size);
-    if (!block)
-        return fail(ENOMEM);
-    if (settings->reporting)
-        report_resized(old_bytes, block, size, align);
-    return block;
+    return block ? block : fail(ENOMEM);
 }
 
 bool entry_resize(void *block, size_t size)

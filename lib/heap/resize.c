@@ -79,35 +79,44 @@ static void *grow_own_span(void *block, size_t align, size_t bytes)
     return !moved && can_remap && supply_remap(span, bytes) ? span_memory(span) : moved;
 }
 
-static inline void *resize_to(size_t size_class, void *block, size_t align, size_t bytes)
+static void *resize_to(void *block, size_t align, size_t bytes)
 {
-    if (bytes <= LARGEST_SHARED_BYTES) {
-        void *small;
-        if (!snug_try_allocate(1, bytes, &small))
-            small = block_allocate(align, bytes, false);
-        return move(size_class, block, small, bytes);
-    }
+    size_t size_class = snug_class_at(block);
+    if (bytes <= LARGEST_SHARED_BYTES)
+        return move(size_class, block, block_allocate(align, bytes, false), bytes);
     if (!has_own_span(size_class) || !snug_pointer_is_aligned(align, block))
         return move(size_class, block, block_allocate_lone(align, bytes, false), bytes);
     return grow_own_span(block, align, bytes);
 }
 
-void *resize_or_move(size_t size_class, void *block, size_t align, size_t size)
+/* Settles for less than the room it wanted, and for a block that is too large. */
+__attribute__((noinline)) static void *resize_slowly(void *block, size_t align, size_t size,
+                                                     size_t wanted)
 {
-    size_t old_bytes = block_bytes(size_class, block);
     size_t bytes = block_good_size(align, size);
+    size_t roomy = block_good_size(align, wanted);
     if (bytes == 0)
         return NULL;
-    bool fits = bytes <= old_bytes && snug_pointer_is_aligned(align, block);
-    if (fits && bytes > old_bytes - old_bytes / 3)
+    void *resized = roomy > bytes ? resize_to(block, align, roomy) : NULL;
+    if (resized || (resized = resize_to(block, align, bytes)))
+        return resized;
+    bool fits = bytes <= block_bytes(snug_class_at(block), block);
+    return fits && snug_pointer_is_aligned(align, block) ? block : NULL;
+}
+
+void *resize_or_move(size_t size_class, void *block, size_t align, size_t size)
+{
+    /* The block stays if it loses under a third. Each test has one branch, since the differences
+     * wrap when they go the other way. */
+    size_t old_bytes = block_bytes(size_class, block);
+    size_t last_byte = block_last_byte(align, size);
+    if (old_bytes - 1 - last_byte < old_bytes / 3 && snug_pointer_is_aligned(align, block))
         return block;
 
     /* A block that grows in small steps gets room for more of them, which keeps growth linear. */
-    size_t roomy = size - old_bytes - 1 < old_bytes / 8 ? old_bytes + old_bytes / 3 : 0;
-    void *resized = NULL;
-    if (roomy > bytes && (roomy = block_good_size(align, roomy)))
-        resized = resize_to(size_class, block, align, roomy);
-    if (!resized) /* a failed attempt may have made the block a lone one */
-        resized = resize_to(snug_class_at(block), block, align, bytes);
-    return !resized && fits ? block : resized;
+    size_t wanted = size - old_bytes - 1 < old_bytes / 8 ? old_bytes + old_bytes / 3 : size;
+    void *small;
+    if (wanted <= LARGEST_SHARED_BYTES && snug_try_allocate(align, wanted, &small))
+        return move(size_class, block, small, SNUG_ALIGN_UP(QUANTUM, size));
+    return resize_slowly(block, align, size, wanted);
 }

@@ -28,7 +28,7 @@ size_t slab_choose_bytes(size_t size_class, size_t class_bytes)
 {
     size_t size = size_class_bytes(size_class);
     size_t most = min_size(SLAB_MAX_BLOCKS * size, SLAB_MAX_PAGES * PAGE);
-    size_t target = min_size(class_bytes / 2, min_size(most, FULL_SLAB_BYTES));
+    size_t target = min_size(class_bytes / 8, min_size(most, FULL_SLAB_BYTES));
     size_t least = SNUG_ALIGN_UP(PAGE, max_size(target / size, 1) * size);
     size_t best = least;
     for (size_t bytes = least + PAGE; bytes <= min_size(2 * least, most); bytes += PAGE) {
