@@ -58,10 +58,35 @@ bench-programs:
 	@echo 'The benchmark runner was left out with the snug command: see configure.' >&2; exit 1
 endif
 
+# A second build inside this one, and Debian's jemalloc for it.
+bench-programs-32: bench-programs
+	$(srcdir)/tools/setup --unpack bench/i386/peers libjemalloc2:i386
+	cd bench/i386 && { test -f Makefile || $(abs_srcdir)/configure --quiet --disable-command \
+		CC='$(CC) -m32' CXX='$(CXX) -m32' CFLAGS='$(CFLAGS)' CXXFLAGS='$(CXXFLAGS)'; }
+	$(MAKE) -C bench/i386 bench-workloads
+
+bench_native = bench/runner/snug-bench --output bench/results $(BENCH_FLAGS)
+bench_32 = bench/runner/snug-bench --output bench/results-32 --build bench/i386 --peers glibc \
+	--vs bench/i386/peers/usr/lib/i386-linux-gnu/libjemalloc.so.2 $(BENCH_32_FLAGS)
+BENCH_32_FLAGS = aligned plain
+
 bench: bench-programs
-	bench/runner/snug-bench --output bench/results $(BENCH_FLAGS)
+	$(bench_native)
 
 bench-quick: bench-programs
 	bench/runner/snug-bench --quick $(BENCH_FLAGS)
 
-.PHONY: bench bench-quick bench-programs bench-workloads
+bench-32: bench-programs-32
+	$(bench_32)
+
+# One recipe, so that make -j neither builds during a timing nor runs two at once.
+bench-all: bench-programs-32
+	$(bench_native)
+	$(bench_32)
+
+clean-local: bench-clean
+bench-clean:
+	rm -rf bench/i386 bench/results bench/results-32
+
+.PHONY: bench bench-quick bench-32 bench-all bench-clean bench-workloads bench-programs \
+	bench-programs-32

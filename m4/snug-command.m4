@@ -29,4 +29,12 @@ AC_DEFUN([SNUG_CHECK_COMMAND], [
     [AC_MSG_WARN([the snug command is left out: it needs $snug_command_lacks])
      enable_command=no])
   AM_CONDITIONAL([BUILD_COMMAND], [test "$enable_command" != no])
+
+  snug_bench_lacks=
+  for snug_program in g++ gnuplot jq lua5.4 perl python3 redis-server sqlite3; do
+    AS_IF([test -x /usr/bin/$snug_program], [], [AS_VAR_APPEND([snug_bench_lacks], [" $snug_program"])])
+  done
+  AS_IF([test "$enable_command" != no && test -n "$snug_bench_lacks"],
+    [AC_MSG_NOTICE([the tests of measurement are left out: they need$snug_bench_lacks])])
+  AM_CONDITIONAL([HAVE_BENCH_PACKAGES], [test -z "$snug_bench_lacks"])
 ])

@@ -5,6 +5,7 @@
 
 #include <ctype.h>
 #include <elf.h>
+#include <err.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,12 +29,16 @@ static const char *field_of(const char *path, const char *key, const char *paddi
     return value;
 }
 
-static const char *word_size(void)
+int machine_word_bits(void)
 {
     char *path = home_require(HOME_WORKLOAD);
-    const char *class = field_of(path, ELFMAG, "", "");
+    unsigned char identity[EI_NIDENT];
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (read(fd, identity, sizeof identity) != sizeof identity)
+        err(EXIT_FAILURE, "%s", path);
+    close(fd);
     free(path);
-    return *class == ELFCLASS32 ? "32-bit" : "64-bit";
+    return identity[EI_CLASS] == ELFCLASS32 ? 32 : 64;
 }
 
 const struct fact *machine_facts(void)
@@ -57,7 +62,7 @@ const struct fact *machine_facts(void)
                      system.machine)},
         {"huge pages", field_of("/sys/kernel/mm/transparent_hugepage/enabled", "[", "", "]")},
         {"compiler", text_format("%s%s", isdigit(*__VERSION__) ? "GCC " : "", __VERSION__)},
-        {"word size", word_size()},
+        {"word size", text_format("%d-bit", machine_word_bits())},
     };
     return memcpy(facts, found, sizeof facts);
 }

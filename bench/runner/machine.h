@@ -8,6 +8,9 @@ struct fact {
 
 enum { MACHINE_FACTS = 7 };
 
+/* The word size of the build being measured, which may not be this program's. */
+int machine_word_bits(void);
+
 /* Returns MACHINE_FACTS of them. */
 const struct fact *machine_facts(void);
 

@@ -4,6 +4,7 @@
 #include "measure/quantity.h"
 #include "measure/text.h"
 #include "runner/document.h"
+#include "runner/machine.h"
 #include "runner/plots.h"
 #include "runner/rows.h"
 #include "runner/tables.h"
@@ -11,6 +12,7 @@
 #include <argp.h>
 #include <err.h>
 #include <errno.h>
+#include <limits.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -45,8 +47,9 @@ static const struct argp_option options[] = {
     {NULL, 0, NULL, 0, "Effort:", 2},
     {"quick", QUICK, NULL, 0, "Defaults that take about a minute", 2},
     {"seed", SEED, "N", 0, "Seed for requests, inputs and the footprint grid (default 1)", 2},
-    {"repeats", REPEATS, "N", 0, "Runs of each row on each contender (default 5)", 2},
-    {"time", TIME, "MS", 0, "Milliseconds timed in each run of a workload (default 40)", 2},
+    {"repeats", REPEATS, "N", 0, "Runs of each row on each contender (default 5 or 3, by group)",
+     2},
+    {"time", TIME, "MS", 0, "Milliseconds timed in each run of a workload (default 30)", 2},
     {"grid", GRID, "N", 0, "Cells in the footprint grid (default 60)", 2},
     {"grid-bytes", GRID_BYTES, "SIZE", 0, "Live bytes in each cell (default 64 MiB)", 2},
     {NULL, 0, NULL, 0, "Output:", 3},
@@ -91,7 +94,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
         break;
     case REPEATS:
         settings->repeats = quantity_parse("--repeats", text, QUANTITY_RANGE(1, 1000));
-        settings->program_repeats = settings->repeats;
+        settings->headline_repeats = settings->program_repeats = settings->repeats;
         break;
     case TIME:
         settings->milliseconds = quantity_parse("--time", text, QUANTITY_RANGE(1, 3600000));
@@ -141,11 +144,12 @@ static struct arguments parse_arguments(int argc, char **argv)
     struct settings *settings = &arguments.settings;
     bool is_quick = arguments.is_quick;
     if (!settings->repeats) {
-        settings->repeats = is_quick ? 3 : 5;
+        settings->repeats = is_quick ? 1 : 3;
+        settings->headline_repeats = is_quick ? 3 : 5;
         settings->program_repeats = is_quick ? 1 : 5;
     }
     if (!settings->milliseconds)
-        settings->milliseconds = is_quick ? 10 : 40;
+        settings->milliseconds = is_quick ? 8 : 30;
     if (!settings->grid_cells)
         settings->grid_cells = is_quick ? 20 : 60;
     if (!settings->footprint_bytes)
@@ -238,7 +242,8 @@ int main(int argc, char **argv)
     static struct suite suite;
     suite.settings = arguments.settings;
     rows_add_workloads(&suite);
-    rows_add_programs(&suite);
+    if (machine_word_bits() == CHAR_BIT * sizeof(void *))
+        rows_add_programs(&suite);
     rows_add_grid(&suite);
     if (arguments.lists) {
         list_rows(&suite);

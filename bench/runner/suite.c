@@ -9,17 +9,17 @@
 #include <string.h>
 
 const struct group groups[] = {
-    {"aligned", "Aligned workloads", GROUP_WORKLOADS, false},
-    {"plain", "Plain workloads", GROUP_WORKLOADS, false},
-    {"parity", "Aligned against plain, at the same rounded size", GROUP_WORKLOADS, false},
-    {"entry", "Entry points", GROUP_WORKLOADS, false},
-    {"static", "Entry points with snug linked statically", GROUP_WORKLOADS, false},
-    {"threads", "Start-up and many threads", GROUP_WORKLOADS, false},
-    {"scaling", "Larger and older heaps", GROUP_WORKLOADS, false},
-    {"programs", "Real programs", GROUP_PROGRAMS, false},
-    {"footprint", "Footprint", GROUP_FOOTPRINT, false},
-    {"access", "The cost of access", GROUP_ACCESS, false},
-    {"split-atomics", "Split atomics, which stall the whole machine", GROUP_ACCESS, true},
+    {"aligned", "Aligned workloads", GROUP_WORKLOADS, true, false},
+    {"plain", "Plain workloads", GROUP_WORKLOADS, true, false},
+    {"parity", "Aligned against plain, at the same rounded size", GROUP_WORKLOADS, true, false},
+    {"entry", "Entry points", GROUP_WORKLOADS, false, false},
+    {"static", "Entry points with snug linked statically", GROUP_WORKLOADS, false, false},
+    {"threads", "Start-up and many threads", GROUP_WORKLOADS, false, false},
+    {"scaling", "Larger and older heaps", GROUP_WORKLOADS, false, false},
+    {"programs", "Real programs", GROUP_PROGRAMS, true, false},
+    {"footprint", "Footprint", GROUP_FOOTPRINT, false, false},
+    {"access", "The cost of access", GROUP_ACCESS, false, false},
+    {"split-atomics", "Split atomics, which stall the whole machine", GROUP_ACCESS, false, true},
 };
 const size_t group_count = COUNT_OF(groups);
 
@@ -67,12 +67,13 @@ static void choose_matching(struct suite *suite, const char *pattern)
         errx(EXIT_USAGE, "no group or row is called '%s'; see --list", pattern);
 }
 
-static size_t repeats_of(const struct suite *suite, const struct group *group)
+size_t suite_repeats(const struct suite *suite, const struct group *group)
 {
     if (group->kind == GROUP_FOOTPRINT)
         return 1;
-    return group->kind == GROUP_PROGRAMS ? suite->settings.program_repeats
-                                         : suite->settings.repeats;
+    if (group->kind == GROUP_PROGRAMS)
+        return suite->settings.program_repeats;
+    return group->is_headline ? suite->settings.headline_repeats : suite->settings.repeats;
 }
 
 void suite_choose(struct suite *suite, char *const *patterns, size_t count)
@@ -83,7 +84,7 @@ void suite_choose(struct suite *suite, char *const *patterns, size_t count)
         choose_matching(suite, patterns[i]);
     for (struct row *row = suite->rows; row < suite->rows + suite->count; row++) {
         if (row->is_chosen)
-            race_plan(repeats_of(suite, row->group) * suite_contenders(suite, row->group));
+            race_plan(suite_repeats(suite, row->group) * suite_contenders(suite, row->group));
     }
 }
 
@@ -98,7 +99,7 @@ void suite_run_group(struct suite *suite, const struct group *group)
             row->results =
                 block_race_footprint(row->block, suite->settings.footprint_bytes, &field);
         else
-            row->results = race_run(row->name, &row->trial, &field, repeats_of(suite, group));
+            row->results = race_run(row->name, &row->trial, &field, suite_repeats(suite, group));
     }
 }
 

@@ -15,6 +15,7 @@ enum group_kind {
 struct group {
     const char *name, *title;
     enum group_kind kind;
+    bool is_headline;   /* by default it is repeated more */
     bool is_on_request; /* it runs only if named */
 };
 
@@ -33,7 +34,8 @@ struct row {
 };
 
 struct settings {
-    size_t seed, milliseconds, repeats, program_repeats, grid_cells, footprint_bytes;
+    size_t seed, milliseconds, repeats, headline_repeats, program_repeats, grid_cells,
+        footprint_bytes;
     const char *const *workload_options; /* ends with NULL */
 };
 
@@ -60,7 +62,8 @@ void suite_choose(struct suite *suite, char *const *patterns, size_t count);
 
 void suite_run_group(struct suite *suite, const struct group *group);
 
-/* How many contenders run a group's rows, and how many of its rows have run. */
+/* How many contenders run a group's rows, how often, and how many of its rows have run. */
+size_t suite_repeats(const struct suite *suite, const struct group *group);
 size_t suite_contenders(const struct suite *suite, const struct group *group);
 size_t suite_rows_run(const struct suite *suite, const struct group *group);
 

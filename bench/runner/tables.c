@@ -87,7 +87,11 @@ static void print_times(const struct page *page, const struct suite *suite,
     table_add(&table, "%s", "");
     add_mean_ratios(&table, suite, group);
     table_end_row(&table);
-    print_table(page, "snug's time, then each peer's time over snug's.", &table);
+    char *caption =
+        text_format("snug's time, then each peer's time over snug's. Runs of each: %zu.",
+                    suite_repeats(suite, group));
+    print_table(page, caption, &table);
+    free(caption);
 }
 
 static void print_baselines(const struct page *page, const struct suite *suite,
@@ -250,11 +254,9 @@ void tables_print_setup(const struct page *page, const struct suite *suite)
         add_fact(&table, row->name, row->version);
     }
 
-    const struct settings *settings = &suite->settings;
-    char *caption = text_format(
-        "Seed %zu; medians of %zu runs of %zu ms (%zu runs of each real program); "
-        "± is half the interquartile range.",
-        settings->seed, settings->repeats, settings->milliseconds, settings->program_repeats);
+    char *caption =
+        text_format("Seed %zu, about %zu ms timed in each run. ± is half the interquartile range.",
+                    suite->settings.seed, suite->settings.milliseconds);
     print_title(page, "Set-up");
     print_table(page, caption, &table);
     free(caption);

@@ -35,7 +35,8 @@ enum { KiB = 1 << 10, MiB = 1 << 20 };
 #define TYPED &pattern_churn, "SNUG_NEW", {64, 64}, {64, 64}, .live = 256
 #define ROUNDED(entry, align, step)                                                                \
     &pattern_churn, entry, {step, 4 * (step)}, {align, align}, .live = 256, .size_step = step
-#define CROWD(count) .threads = count, .time_factor = 2
+/* Long enough for each thread to be preempted, which is what starts a lock convoy. */
+#define CROWD(count) .threads = count, .time_factor = 2 + (count) / 16
 
 /* Bytes before a page's end: an aligned word, then one inside a line, across lines, across pages.
  */
@@ -50,12 +51,12 @@ const struct workload catalog[] = {
     {"aligned", "io-buffers", "4 to 96 KiB at 4 KiB", IO, .live = 500},
     {"aligned", "slabs", "64 to 512 KiB at 64 KiB",
      &pattern_churn, "aligned_alloc", {64 * KiB, 512 * KiB}, {64 * KiB, 64 * KiB}, .live = 100,
-     .size_step = 64 * KiB},
+     .size_step = 64 * KiB, .time_factor = 2},
     {"aligned", "tensors", "1 to 16 MiB at 64, every page written",
-     &pattern_touch, "posix_memalign", {MiB, 16 * MiB}, {64, 64}, .live = 8, .time_factor = 2},
+     &pattern_touch, "posix_memalign", {MiB, 16 * MiB}, {64, 64}, .live = 8, .time_factor = 4},
     {"aligned", "huge-aligned", "2 to 8 MiB at 2 MiB, every page written",
      &pattern_touch, "aligned_alloc", {MiB, 8 * MiB}, {2 * MiB, 2 * MiB}, .live = 8,
-     .size_step = 2 * MiB, .time_factor = 2},
+     .size_step = 2 * MiB, .time_factor = 4},
     {"aligned", "aligned-burst", "allocate 150,000 of 16 to 512 B at 64, then free all",
      &pattern_burst, "posix_memalign", {16, 512}, {64, 64}, .live = 150000},
     {"aligned", "aligned-pair", "simd on each of two threads", SIMD, .live = 4000, .threads = 2},
@@ -65,7 +66,7 @@ const struct workload catalog[] = {
     {"plain", "small", "8 to 200 B", SMALL, .live = 10000},
     {"plain", "mixed", "16 B to 24 KiB", MIXED, .live = 4000},
     {"plain", "large", "32 KiB to 1 MiB",
-     &pattern_churn, "malloc", {32 * KiB, MiB}, {0}, .live = 200},
+     &pattern_churn, "malloc", {32 * KiB, MiB}, {0}, .live = 200, .time_factor = 3},
     {"plain", "million", "8 to 200 B, a million live", SMALL, .live = 1000000},
     {"plain", "burst", "allocate 300,000 of 8 to 200 B, then free all",
      &pattern_burst, "malloc", {8, 200}, {0}, .live = 300000},
@@ -76,7 +77,7 @@ const struct workload catalog[] = {
     {"plain", "append", "realloc by 56 B at a time, up to 16 KiB",
      &pattern_append, "malloc", {128, 16 * KiB}, {0}, .live = 200},
     {"plain", "doubling", "realloc by doubling, up to 4 MiB",
-     &pattern_double, "malloc", {KiB, 4 * MiB}, {0}, .live = 32},
+     &pattern_double, "malloc", {KiB, 4 * MiB}, {0}, .live = 32, .time_factor = 2},
     {"plain", "turnover", "16 to 1024 B, by threads that come and go",
      &pattern_turnover, "malloc", {16, KiB}, {0}, .live = 2000, .threads = 2},
     {"plain", "handoff", "16 to 512 B, freed by another thread",

@@ -20,7 +20,7 @@
 #endif
 
 struct node {
-    alignas(64) char bytes[64];
+    alignas(ENTRY_TYPE_BYTES) char bytes[ENTRY_TYPE_BYTES];
 };
 
 static inline void *memalign_or_null(struct request request)
@@ -57,13 +57,20 @@ static void resize_churn(struct churn *churn, unsigned steps)
     churn_steps(churn, steps, resize);
 }
 
+/* Replacement with the allocator taken out, which shows what the loop itself costs. */
+static void idle_churn(struct churn *churn, unsigned steps)
+{
+    churn_steps(churn, steps, entry_stamp);
+}
+
 static const struct entry standard_entries[] = {
-    ENTRY("malloc", plain),
-    ENTRY("calloc", zeroed),
-    {"realloc", plain_allocate, plain_release, resize_churn},
-    ENTRY("malloc_usable_size", measured),
-    ENTRY("aligned_alloc", aligned),
-    ENTRY("posix_memalign", posix),
+    {"none", ENTRY_PLAIN, plain_allocate, plain_release, idle_churn},
+    ENTRY("malloc", PLAIN, plain),
+    ENTRY("calloc", PLAIN, zeroed),
+    {"realloc", ENTRY_PLAIN, plain_allocate, plain_release, resize_churn},
+    ENTRY("malloc_usable_size", PLAIN, measured),
+    ENTRY("aligned_alloc", ALIGNED, aligned),
+    ENTRY("posix_memalign", ALIGNED, posix),
 };
 
 static const struct entry *const cxx_entries[] = {&entry_new, &entry_sized_delete,
@@ -72,9 +79,9 @@ static const struct entry *const cxx_entries[] = {&entry_new, &entry_sized_delet
 static const struct {
     struct entry own, counterpart;
 } snug_entries[] = {
-    {ENTRY("snug_malloc", named), ENTRY("malloc", plain)},
-    {ENTRY("snug_aligned_alloc", named_aligned), ENTRY("aligned_alloc", aligned)},
-    {ENTRY("SNUG_NEW", typed), ENTRY("aligned_alloc", node)},
+    {ENTRY("snug_malloc", PLAIN, named), ENTRY("malloc", PLAIN, plain)},
+    {ENTRY("snug_aligned_alloc", ALIGNED, named_aligned), ENTRY("aligned_alloc", ALIGNED, aligned)},
+    {ENTRY("SNUG_NEW", TYPED, typed), ENTRY("aligned_alloc", TYPED, node)},
 };
 
 const struct entry *entry_find(const char *name)

@@ -8,8 +8,14 @@
 
 SNUG_BEGIN_DECLS
 
+/* How much of a request an entry point heeds: the size, the alignment too, or neither. */
+enum entry_kind { ENTRY_PLAIN, ENTRY_ALIGNED, ENTRY_TYPED };
+
+enum { ENTRY_TYPE_BYTES = 64 }; /* the size and alignment of a typed entry point's blocks */
+
 struct entry {
     const char *name;
+    enum entry_kind kind;
     void *(*allocate)(struct request request);
     void (*release)(void *block);
     void (*churn)(struct churn *churn, unsigned steps); /* with both of those inlined */
@@ -58,7 +64,7 @@ static inline struct request entry_request_of(const void *block)
     }
 
 /* clang-format off */
-#define ENTRY(name, id) {name, id##_allocate, id##_release, id##_churn}
+#define ENTRY(name, kind, id) {name, ENTRY_##kind, id##_allocate, id##_release, id##_churn}
 /* clang-format on */
 
 #endif

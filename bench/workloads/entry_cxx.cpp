@@ -10,6 +10,6 @@ ENTRY_FUNCTIONS(aligned, operator new (request.size, std::align_val_t{request.al
                          operator delete (block, entry_request_of(block).size,
                                           std::align_val_t{entry_request_of(block).align}))
 
-const struct entry entry_new = ENTRY("new", unsized);
-const struct entry entry_sized_delete = ENTRY("sized-delete", sized);
-const struct entry entry_aligned_new = ENTRY("aligned-new", aligned);
+const struct entry entry_new = ENTRY("new", PLAIN, unsized);
+const struct entry entry_sized_delete = ENTRY("sized-delete", PLAIN, sized);
+const struct entry entry_aligned_new = ENTRY("aligned-new", ALIGNED, aligned);

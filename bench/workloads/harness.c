@@ -1,3 +1,5 @@
+/* Threads work in phases, and each does the same number of rounds in a phase. Warm-up phases go on
+ * until the heap stops growing; the last of them sets the size of the one phase that is timed. */
 #include "workloads/harness.h"
 
 #include "measure/probe/stopwatch.h"
@@ -5,56 +7,102 @@
 #include "workloads/thread.h"
 
 #include <math.h>
+#include <stdatomic.h>
+#include <sys/resource.h>
 
-static const double warm_up_share = 0.25;
+/* As shares of the timed phase. Some allocators fault pages in for ever, so warm-up has a limit,
+ * which is higher while peak memory is still rising. */
+static const double warm_up_phase = 0.25, faulting_limit = 1, growing_limit = 10;
+
+enum { SETTLED_GROWTH_ONE_IN = 1000, MOST_GROWTH = 16 };
+
+/* Thread 0 changes this between two barriers, while the others wait. */
+struct phase {
+    size_t rounds; /* 0 once the work is over */
+    bool is_timed;
+    double started;
+    struct rusage usage_before;
+    _Alignas(8) _Atomic uint64_t operations;
+};
 
 struct harness {
     const struct workload *workload;
-    size_t rounds;
+    double seconds, warmed_up, result;
+    size_t fixed_rounds;
     pthread_barrier_t barrier;
-    double started; /* written by one thread, between two barriers */
-    double seconds;
+    atomic_uint threads_started;
+    struct phase phase;
 };
 
-struct worker {
-    struct harness *harness;
-    pthread_t thread;
-    unsigned index;
-    uint64_t operations;
-    double ended;
-};
-
-/* The threads set off together, and all stop at one deadline. */
-static void run_phase(struct worker *worker, void *state, double seconds, size_t rounds)
+static void begin_phase(struct harness *harness, double rounds, bool is_timed)
 {
-    struct harness *harness = worker->harness;
-    if (pthread_barrier_wait(&harness->barrier)) /* nonzero in just one thread */
-        harness->started = stopwatch_now();
-    pthread_barrier_wait(&harness->barrier);
-
-    double deadline = harness->started + seconds, now;
-    uint64_t operations = 0;
-    size_t done = 0;
-    do {
-        operations += harness->workload->pattern->round(state);
-        now = stopwatch_now();
-    } while (harness->rounds ? ++done < rounds : now < deadline);
-    worker->operations = operations;
-    worker->ended = now;
+    harness->phase.rounds = (size_t)fmax(round(rounds), 1);
+    harness->phase.is_timed = is_timed;
+    harness->phase.operations = 0;
+    getrusage(RUSAGE_SELF, &harness->phase.usage_before);
+    harness->phase.started = stopwatch_now();
 }
 
-static void *work(void *argument)
+/* `share` is the length of the phase just ended. */
+static bool is_warm(const struct harness *harness, double share)
 {
-    struct worker *worker = argument;
-    struct harness *harness = worker->harness;
-    const struct pattern *pattern = harness->workload->pattern;
+    const struct rusage *before = &harness->phase.usage_before;
+    struct rusage now;
+    getrusage(RUSAGE_SELF, &now);
+    if (share > warm_up_phase / 2 && now.ru_minflt == before->ru_minflt)
+        return true;
+    bool is_growing = now.ru_maxrss - before->ru_maxrss > now.ru_maxrss / SETTLED_GROWTH_ONE_IN;
+    return harness->warmed_up > harness->seconds * (is_growing ? growing_limit : faulting_limit);
+}
 
-    void *state = pattern->start(harness->workload, worker->index);
-    run_phase(worker, state, harness->seconds * warm_up_share, 1);
-    run_phase(worker, state, harness->seconds, harness->rounds);
+static void end_phase(struct harness *harness)
+{
+    struct phase *phase = &harness->phase;
+    double elapsed = stopwatch_now() - phase->started, rounds = (double)phase->rounds;
+    if (phase->is_timed) {
+        harness->result = 1e9 * elapsed / (double)phase->operations;
+        phase->rounds = 0;
+        return;
+    }
+
+    harness->warmed_up += elapsed;
+    double share = elapsed / harness->seconds;
+    if (harness->fixed_rounds)
+        begin_phase(harness, (double)harness->fixed_rounds, true);
+    else if (is_warm(harness, share))
+        begin_phase(harness, rounds / share, true);
+    else
+        begin_phase(harness, rounds * fmin(warm_up_phase / share, MOST_GROWTH), false);
+}
+
+static void work(struct harness *harness, unsigned thread)
+{
+    const struct pattern *pattern = harness->workload->pattern;
+    void *state = pattern->start(harness->workload, thread);
     pthread_barrier_wait(&harness->barrier);
+    if (!thread)
+        begin_phase(harness, 1, false);
+
+    for (;;) {
+        pthread_barrier_wait(&harness->barrier);
+        if (!harness->phase.rounds)
+            break;
+        uint64_t operations = 0;
+        for (size_t left = harness->phase.rounds; left; left--)
+            operations += pattern->round(state);
+        harness->phase.operations += operations;
+        pthread_barrier_wait(&harness->barrier);
+        if (!thread)
+            end_phase(harness);
+    }
     if (pattern->finish)
         pattern->finish(state);
+}
+
+static void *help(void *argument)
+{
+    struct harness *harness = argument;
+    work(harness, atomic_fetch_add(&harness->threads_started, 1) + 1);
     return NULL;
 }
 
@@ -63,28 +111,19 @@ double harness_run(const struct workload *workload, double seconds, size_t round
     unsigned count = workload->threads ? workload->threads : 1;
     struct harness harness = {
         .workload = workload,
-        .rounds = rounds,
         .seconds = seconds * (workload->time_factor ? workload->time_factor : 1),
+        .fixed_rounds = rounds,
     };
     pthread_barrier_init(&harness.barrier, NULL, count);
     if (workload->is_aged)
         liveset_age_heap(workload->seed);
 
-    /* The main thread is a worker too: allocators may be faster in a process with no others. */
-    struct worker *workers = scratch_map(count * sizeof *workers);
-    for (unsigned i = 0; i < count; i++) {
-        workers[i] = (struct worker){.harness = &harness, .index = i};
-        if (i)
-            workers[i].thread = thread_start(work, &workers[i]);
-    }
-    work(&workers[0]);
-
-    double ended = 0, operations = 0;
-    for (unsigned i = 0; i < count; i++) {
-        if (i)
-            pthread_join(workers[i].thread, NULL);
-        ended = fmax(ended, workers[i].ended);
-        operations += (double)workers[i].operations;
-    }
-    return 1e9 * (ended - harness.started) / operations;
+    /* The main thread works too: allocators may be faster in a process that has no others. */
+    pthread_t helpers[HARNESS_THREAD_LIMIT];
+    for (unsigned i = 1; i < count; i++)
+        helpers[i] = thread_start(help, &harness);
+    work(&harness, 0);
+    for (unsigned i = 1; i < count; i++)
+        pthread_join(helpers[i], NULL);
+    return harness.result;
 }

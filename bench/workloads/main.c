@@ -5,24 +5,27 @@
 
 #include <argp.h>
 #include <err.h>
+#include <signal.h>
+#include <stdalign.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { LIST = 256, SEED, TIME, ROUNDS, SIZE, ALIGN, UNIFORM, LIVE, THREADS, ENTRY_POINT, AGED };
 
 static const struct argp_option options[] = {
     {"list", LIST, NULL, 0, "List the workloads: group, name, baseline, linking, description", 0},
     {"seed", SEED, "N", 0, "Seed for the requests and their order (default 1)", 0},
-    {"time", TIME, "MS", 0, "Milliseconds to time (default 50)", 0},
+    {"time", TIME, "MS", 0, "Milliseconds to time (default 30)", 0},
     {"rounds", ROUNDS, "N", 0, "Do a fixed amount of work instead, as for callgrind", 0},
     {NULL, 0, NULL, 0, "To reshape the workload:", 1},
     {"size", SIZE, "LEAST[,MOST]", 0, "Block sizes", 1},
-    {"align", ALIGN, "LEAST[,MOST]", 0, "Alignments, for a workload that has them", 1},
+    {"align", ALIGN, "LEAST[,MOST]", 0, "Alignments, for an entry point that takes them", 1},
     {"uniform", UNIFORM, NULL, 0, "Draw sizes evenly over the range, not its logarithm", 1},
     {"live", LIVE, "N", 0, "Blocks that each thread holds", 1},
     {"threads", THREADS, "N", 0, "Threads", 1},
-    {"entry", ENTRY_POINT, "NAME", 0, "Entry point: a name from the entry group", 1},
+    {"entry", ENTRY_POINT, "NAME", 0, "Entry point: a name from the entry group, or none", 1},
     {"aged", AGED, NULL, 0, "Age the heap first", 1},
     {0},
 };
@@ -113,6 +116,20 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
     return 0;
 }
 
+/* A reshaped workload may ask for what its entry point cannot take. */
+static void fit_to_entry(struct workload *workload)
+{
+    enum entry_kind kind = entry_find(workload->entry)->kind;
+    if (kind == ENTRY_PLAIN) {
+        workload->align = (struct range){0, 0};
+    } else if (kind == ENTRY_TYPED) {
+        workload->size = workload->align = (struct range){ENTRY_TYPE_BYTES, ENTRY_TYPE_BYTES};
+        workload->size_step = 0;
+    } else if (!workload->align.least) {
+        workload->align = (struct range){alignof(max_align_t), alignof(max_align_t)};
+    }
+}
+
 static struct workload reshape(struct workload workload, const struct workload *changes)
 {
     workload.seed = changes->seed;
@@ -120,15 +137,28 @@ static struct workload reshape(struct workload workload, const struct workload *
     workload.is_aged |= changes->is_aged;
     if (changes->size.least)
         workload.size = changes->size;
-    if (changes->align.least && workload.align.least)
+    if (changes->align.least)
         workload.align = changes->align;
     if (changes->live)
         workload.live = changes->live;
     if (changes->threads)
         workload.threads = changes->threads;
-    if (changes->entry)
+    if (changes->entry && workload.entry)
         workload.entry = changes->entry;
+    if (workload.entry)
+        fit_to_entry(&workload);
     return workload;
+}
+
+/* The timed loops do not test for NULL: they write to it. This lets the fault recur, explained. */
+static void explain_fault(int signal, siginfo_t *fault, void *context)
+{
+    static const char message[] = "an allocation probably failed: the fault is at NULL\n";
+    (void)signal;
+    (void)context;
+    if ((uintptr_t)fault->si_addr < ENTRY_LEAST_SIZE &&
+        write(STDERR_FILENO, message, sizeof message - 1) < 0)
+        _exit(EXIT_FAILURE);
 }
 
 int main(int argc, char **argv)
@@ -139,10 +169,13 @@ int main(int argc, char **argv)
         .args_doc = "WORKLOAD",
         .doc = "Print nanoseconds per operation for one workload. LD_PRELOAD picks the allocator.",
     };
-    struct arguments arguments = {.changes.seed = 1, .milliseconds = 50};
+    struct arguments arguments = {.changes.seed = 1, .milliseconds = 30};
     argp_err_exit_status = EXIT_USAGE;
     argp_parse(&parser, argc, argv, 0, NULL, &arguments);
 
+    struct sigaction on_fault = {.sa_sigaction = explain_fault,
+                                 .sa_flags = (int)(SA_SIGINFO | SA_RESETHAND)};
+    sigaction(SIGSEGV, &on_fault, NULL);
     struct workload workload = reshape(*arguments.chosen, &arguments.changes);
     printf("%.4f ns per operation\n",
            harness_run(&workload, (double)arguments.milliseconds / 1000, arguments.rounds));

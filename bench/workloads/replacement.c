@@ -2,7 +2,7 @@
 #include "workloads/liveset.h"
 #include "workloads/thread.h"
 
-enum { ROUND_STEPS = 2048, TOUCH_STEPS = 8, TOUCH_WARM_UP_ROUNDS = 4, STEPS_PER_THREAD = 10000 };
+enum { ROUND_STEPS = 2048, TOUCH_STEPS = 8, STEPS_PER_THREAD = 10000 };
 
 /* Replacing as many blocks as there are undoes the neat order of a fresh heap. */
 static void *start_churn(const struct workload *workload, unsigned thread)
@@ -42,15 +42,7 @@ static uint64_t touch(void *state)
     return TOUCH_STEPS;
 }
 
-static void *start_touch(const struct workload *workload, unsigned thread)
-{
-    void *set = start_churn(workload, thread);
-    for (int round = 0; round < TOUCH_WARM_UP_ROUNDS; round++)
-        touch(set);
-    return set;
-}
-
-const struct pattern pattern_touch = {start_touch, touch, finish};
+const struct pattern pattern_touch = {start_churn, touch, finish};
 
 static void *churn_and_exit(void *state)
 {

@@ -8,7 +8,7 @@
 
 struct workload;
 
-/* Each thread starts its own state, runs rounds until the time is up, then finishes. */
+/* Each thread starts its own state, runs as many rounds as it is told, then finishes. */
 struct pattern {
     void *(*start)(const struct workload *workload, unsigned thread);
     uint64_t (*round)(void *state); /* returns the operations done; takes well under 0.1 s */

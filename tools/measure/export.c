@@ -7,15 +7,11 @@
 
 json_t *export_text(const char *text)
 {
-    json_t *string = text ? json_string(text) : json_null();
-    if (string)
-        return string;
-    char *ascii = text_format("%s", text);
-    for (char *next = ascii; *next; next++)
-        if (*next & 0x80)
-            *next = '?';
-    string = json_string(ascii);
-    free(ascii);
+    if (!text)
+        return json_null();
+    char *valid = text_utf8(text);
+    json_t *string = json_string(valid);
+    free(valid);
     return string;
 }
 

@@ -8,7 +8,7 @@
 #include <jansson.h>
 #include <stdio.h>
 
-/* null for NULL. Text that is not UTF-8 has '?' for each byte outside ASCII. */
+/* null for NULL, and otherwise as text_utf8. */
 json_t *export_text(const char *text);
 
 /* null for NAN. */

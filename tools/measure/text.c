@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <err.h>
+#include <jansson.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -26,9 +27,20 @@ char *text_format(const char *format, ...)
     return must_have(length < 0 ? NULL : text);
 }
 
-char *text_printable(const char *text)
+char *text_utf8(const char *text)
 {
     char *copy = text_format("%s", text);
+    json_t *validated = json_string(text);
+    for (char *next = copy; !validated && *next; next++)
+        if (*next & 0x80)
+            *next = '?';
+    json_decref(validated);
+    return copy;
+}
+
+char *text_printable(const char *text)
+{
+    char *copy = text_utf8(text);
     for (char *next = copy; *next; next++)
         if (iscntrl((unsigned char)*next))
             *next = '?';

@@ -13,7 +13,10 @@ __attribute__((returns_nonnull)) void *must_have(void *pointer);
 /* The caller owns each string returned. */
 __attribute__((format(printf, 1, 2), returns_nonnull)) char *text_format(const char *format, ...);
 
-/* A copy with '?' for each control character, so that it is safe on one line of any output. */
+/* A copy that is valid UTF-8: if `text` is not, each byte outside ASCII becomes '?'. */
+char *text_utf8(const char *text);
+
+/* The same, with '?' for control characters too, so that it is safe on one line of any output. */
 char *text_printable(const char *text);
 
 /* Three significant digits, never in exponent form: 0.512, 51.2, 5120. */

@@ -197,7 +197,8 @@ int command_compare(int argc, char **argv)
 
     struct target target = target_find(comparison.program[0]);
     if (target.obstacle)
-        errx(EXIT_USAGE, "%s, so no allocator can be preloaded", target.obstacle);
+        errx(EXIT_USAGE, "%s: it cannot be preloaded, so there is nothing to compare",
+             target.obstacle);
     field_add_all_packaged(&comparison.field);
     field_add_guests(&comparison.field, &comparison.guests);
     for (size_t i = 0; i < comparison.aligns.count; i++)

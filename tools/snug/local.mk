@@ -2,6 +2,7 @@ include tools/measure/local.mk
 
 if BUILD_COMMAND
 bin_PROGRAMS += tools/snug/snug
+dist_man_MANS += man/snug.1
 endif
 
 tools_snug_snug_SOURCES = \

@@ -87,7 +87,7 @@ int command_run(int argc, char **argv)
 
     struct target target = target_find(arguments.program[0]);
     if (target.obstacle)
-        warnx("%s, so snug cannot be preloaded; it runs on its own allocator", target.obstacle);
+        warnx("%s: it cannot be preloaded, and runs on its own allocator", target.obstacle);
     const char *library = home_require(HOME_LIBRARY), *preload = process_preload_name(library);
     if (!target.is_foreign)
         process_preload(preload);

@@ -1,0 +1,40 @@
+# Sourced by the scripts in this folder.
+# shellcheck shell=bash disable=SC2034
+source "$(dirname "${BASH_SOURCE[0]}")/../support/tap.sh"
+
+snug=$PWD/tools/snug/snug
+subject=$PWD/tests/command/subject
+toy=$PWD/tests/command/.libs/toy.so
+library=$PWD/.libs/libsnug-malloc.so
+unset LD_PRELOAD SNUG_MIN_ALIGN SNUG_REPORT
+exec </dev/null
+
+# status_of COMMAND...: prints its exit status, and keeps its output in $scratch/{out,err}.
+status_of() {
+    local status=0
+    "$@" >"$scratch/out" 2>"$scratch/err" || status=$?
+    echo "$status"
+}
+
+# refuses STATUS WORDS COMMAND...: it ends with STATUS, prints nothing, and says WORDS on stderr.
+refuses() {
+    same "$(status_of "${@:3}")" "$1"
+    cat "$scratch/err"
+    grep -qF -- "$2" "$scratch/err"
+    same "$(cat "$scratch/out")" ""
+}
+
+# holds FILTER [FILE]: jq finds it true of the JSON.
+holds() {
+    jq -e "$1" "${2:-$scratch/out}" || { cat "${2:-$scratch/out}" && false; }
+}
+
+# The block counts, one for each report in a file, of the request that the subject makes.
+subject_blocks() {
+    awk '$1 == 256 && $2 == "65-128" { print $3 }' "$1" | xargs
+}
+
+# build_program NAME FLAG...: compiles C from stdin to $scratch/NAME.
+build_program() {
+    $CC -xc - -o "$scratch/$1" "${@:2}"
+}

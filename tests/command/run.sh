@@ -1,0 +1,124 @@
+#!/bin/bash
+# snug run, and the snug command's own arguments. $1 and the like in quotes are for inner shells.
+# shellcheck disable=SC2016
+source "$(dirname "$0")/common.sh"
+
+gives_blocks_of() {
+    same "$("$snug" run "${@:2}" "$subject" usable)" "$1"
+}
+
+passes_everything_on() {
+    local words=('a b' '$(false)' '*' '' --align "'" $'\n;')
+    same "$("$snug" run "$@" printf '<%s>' "${words[@]}")" "$(printf '<%s>' "${words[@]}")"
+    same "$(echo input | "$snug" run "$@" cat)" input
+    same "$(status_of "$snug" run "$@" sh -c 'echo words >&2; exit 42')" 42
+    same "$(head -n 1 "$scratch/err")" words
+    same "$("$snug" run "$@" ls /proc/self/fd)" "$(ls /proc/self/fd)"
+    same "$("$snug" run "$@" grep '^Sig[BI]' /proc/self/status)" "$(grep '^Sig[BI]' /proc/self/status)"
+}
+
+# perl tells death by a signal from an exit status of 128 plus its number.
+dies_of_the_same_signal() {
+    same "$(perl -e 'system @ARGV; print $?' "$snug" run "$@" "$subject" die)" 15
+}
+
+# awaiting OPTION...: starts a subject that waits for a signal, and sets $outer and $inner.
+awaiting() {
+    exec 3< <(exec "$snug" run "$@" "$subject" allocate await 2>"$scratch/err")
+    outer=$!
+    read -r inner <&3
+}
+
+passes_signals_on() {
+    local signal status
+    for signal in HUP TERM USR1; do
+        awaiting "$@"
+        kill -s "$signal" "$outer"
+        wait "$outer" && status=0 || status=$?
+        same "$status" "$(kill -l "$signal")"
+    done
+}
+
+takes_the_child_down_with_it() {
+    awaiting --report
+    kill -KILL "$outer"
+    timeout 60 cat <&3 || { kill -KILL "$inner" && false; }
+}
+
+reports() {
+    status_of "$snug" run --report -- "${@:2}"
+    same "$(grep -c 'snug report' "$scratch/err")" 1
+    same "$(subject_blocks "$scratch/err")" "$1"
+}
+
+keeps_reports_out_of_captured_output() {
+    reports 1000 sh -c 'echo "<$("$0" allocate 2>&1)>"' "$subject"
+    same "$(cat "$scratch/out")" "<>"
+}
+
+keeps_other_preloads() {
+    same "$(LD_PRELOAD=libm.so.6 "$snug" run printenv LD_PRELOAD)" "$(realpath "$library"):libm.so.6"
+}
+
+# warns_of WORDS FLAG: of a program built with FLAG, and of a script that names it as interpreter.
+warns_of() {
+    build_program odd "$2" <<<'int main(void) { return 7; }'
+    printf '#! %s\n' "$scratch/odd" >"$scratch/script"
+    chmod +x "$scratch/script"
+    refuses 7 "$scratch/odd is $1" "$snug" run "$scratch/odd"
+    same "$(wc -l <"$scratch/err")" 1
+    refuses 7 "$scratch/odd is $1" env PATH="$scratch" "$snug" run script
+    refuses 2 "$scratch/odd is $1" "$snug" compare "$scratch/odd"
+}
+
+uses_no_shell() {
+    echo "touch $scratch/ran" >"$scratch/bare"
+    refuses 126 "Permission denied" "$snug" run "$scratch/bare"
+    chmod +x "$scratch/bare"
+    refuses 126 "Exec format error" "$snug" run "$scratch/bare"
+    [[ ! -e $scratch/ran ]]
+}
+
+# The manual must name every option that --help does.
+documents_its_options() {
+    local command option
+    "$snug" --version | grep -x 'snug [0-9.]*'
+    for command in run compare overhead; do
+        "$snug" --help | grep "^  $command "
+        "$snug" "$command" --help >"$scratch/out"
+        grep "^Usage: snug $command " "$scratch/out"
+        while read -r option; do
+            grep -qE "^.It Fl (.* )?-$option( |$)" "$(dirname "$0")/../../man/snug.1" || same "$option" documented
+        done < <(sed -nE 's/^ {6}--([a-z-]+).*/\1/p' "$scratch/out" | grep -vx usage)
+    done
+}
+
+check "the program runs on snug" gives_blocks_of 16
+check "--align raises the alignment" gives_blocks_of 4096 --align 4KiB --
+for option in -- --report; do
+    check "arguments, streams and status pass through ($option)" passes_everything_on "$option"
+    check "signals reach the program ($option)" passes_signals_on "$option"
+    check "death by a signal passes back ($option)" dies_of_the_same_signal "$option"
+done
+check "killing snug kills the program" takes_the_child_down_with_it
+check "one report covers forks and children" reports 4000 \
+    sh -c '"$0" allocate fork; "$0" allocate & "$0" allocate; wait' "$subject"
+check "a program that closes stderr gets a report" reports 1000 "$subject" close-stderr allocate
+check "a program that is killed gets a report" reports 1000 "$subject" allocate die
+check "a child's captured output holds no report" keeps_reports_out_of_captured_output
+check "other preloads stay" keeps_other_preloads
+check "a static program is named" warns_of "statically linked" -static
+check "a static position-independent program is named" warns_of "statically linked" -static-pie
+if build_program other -m32 <<<'int main(void) { return 0; }' 2>/dev/null; then
+    check "a 32-bit program is named" warns_of "a 32-bit program" -m32
+fi
+check "no shell runs a file that is not a program" uses_no_shell
+check "a missing program is status 127" refuses 127 "'no such program'" "$snug" run 'no such program'
+check "a missing command is refused" refuses 2 "missing the command" "$snug" run --report
+check "a bad alignment is refused" refuses 2 "'48' is not a power of two" "$snug" run --align 48 true
+check "an alignment past the limit is refused" refuses 2 "'4m'" "$snug" run --align 4m true
+check "an unknown option is refused" refuses 2 "--bogus" "$snug" run --bogus true
+check "an unknown subcommand is refused" refuses 2 "'walk'" "$snug" walk
+check "no subcommand is refused" refuses 2 "Usage: snug" "$snug"
+check "help and the manual agree" documents_its_options
+finish
