@@ -140,14 +140,21 @@ SNUG_FAST bool snug_push(size_t size_class, void *block)
     return true;
 }
 
-/* `align` is a power of two or 0. A block is aligned to the lowest set bit of its class's size, so
- * alignment is only a choice of class. A zero in either argument wraps, and misses. */
-SNUG_FAST bool snug_try_allocate(size_t align, size_t size, void **block)
+/* `align` is a power of two. A block is aligned to the lowest set bit of its class's size, so
+ * alignment is only a choice of class. False for large requests, and for size 0, which wraps. */
+SNUG_FAST bool snug_find_class(size_t align, size_t size, size_t *size_class)
 {
     size_t last_byte = (size - 1) | (align - 1);
     if (SNUG_UNLIKELY(last_byte >= SNUG_TABLED_BYTES))
         return false;
-    return snug_pop(SNUG_PEEK(snug_private_tables.class_of[last_byte >> SNUG_QUANTUM_BITS]), block);
+    *size_class = SNUG_PEEK(snug_private_tables.class_of[last_byte >> SNUG_QUANTUM_BITS]);
+    return true;
+}
+
+SNUG_FAST bool snug_try_allocate(size_t align, size_t size, void **block)
+{
+    size_t size_class;
+    return snug_find_class(align, size, &size_class) && snug_pop(size_class, block);
 }
 
 SNUG_FAST bool snug_try_free(void *block)

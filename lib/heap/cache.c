@@ -207,16 +207,30 @@ void cache_shed(struct cache *cache)
             flush(cache, size_class, 0);
 }
 
-void cache_reset(struct cache *cache)
+static void reset_bin(struct cache *cache, size_t size_class)
+{
+    struct bin *bin = &cache->bins[size_class];
+    if (!bin->is_open)
+        return;
+    flush(cache, size_class, 0);
+    resize(cache, size_class, usual_capacity(size_class));
+    bin->flushed = bin->fetched = 0;
+}
+
+void cache_shed_idle(struct cache *cache)
 {
     for (size_t size_class = FIRST_CLASS; size_class <= LAST_CLASS; size_class++) {
-        struct bin *bin = &cache->bins[size_class];
-        if (!bin->is_open)
-            continue;
-        flush(cache, size_class, 0);
-        resize(cache, size_class, usual_capacity(size_class));
-        bin->flushed = bin->fetched = 0;
+        uint8_t top = (uint8_t)((uintptr_t)cache->stacks.top[size_class] % 251);
+        if (top == cache->bins[size_class].last_top && cache->stacks.top[size_class])
+            reset_bin(cache, size_class);
+        cache->bins[size_class].last_top = top;
     }
+}
+
+void cache_reset(struct cache *cache)
+{
+    for (size_t size_class = FIRST_CLASS; size_class <= LAST_CLASS; size_class++)
+        reset_bin(cache, size_class);
     cache->flushed_bytes = 0;
 }
 

@@ -13,6 +13,7 @@ struct bin {
     uint16_t capacity; /* the stack's blocks and its room together */
     uint16_t flushed;  /* blocks handed back since the last miss; saturates */
     uint16_t fetched;  /* blocks fetched since the last overflow; saturates */
+    uint8_t last_top;  /* a hash of the stack's top when cache_shed_idle last looked */
     bool is_open;
 };
 
@@ -42,6 +43,9 @@ bool cache_make_room(struct cache *cache, size_t size_class);
 /* Hands back the blocks that hold much memory: large ones, and those of classes that have plenty of
  * free blocks, where they may be all that keeps a slab from being empty. */
 void cache_shed(struct cache *cache);
+
+/* Empties and shrinks the stacks that seem not to have changed since the last call. */
+void cache_shed_idle(struct cache *cache);
 
 /* Hands back every block and forgets how the cache was used. */
 void cache_reset(struct cache *cache);

@@ -55,10 +55,11 @@ void *entry_allocate_slowly(size_t size, size_t align)
 void *entry_calloc(size_t count, size_t size, size_t align)
 {
     void *block;
+    size_t size_class;
     size = entry_array_bytes(count, size);
-    if (!snug_try_allocate(max_size(align, 1), size, &block))
+    if (!snug_find_class(max_size(align, 1), size, &size_class) || !snug_pop(size_class, &block))
         return allocate(size, align, true);
-    return memset(block, 0, SNUG_ALIGN_UP(QUANTUM, size));
+    return memset(block, 0, size_class_bytes(size_class));
 }
 
 void entry_free_slowly(void *block)

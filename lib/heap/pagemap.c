@@ -10,6 +10,14 @@ PROCESS_WIDE struct leaf_stock {
 
 static struct leaf_stock *const stock = &snug_private_leaf_stock;
 
+/* Any range may straddle two leaves. The most keeps an absurd request from taking long to fail. */
+enum { LEAST_RESERVE = 2, MOST_RESERVE = 1024 };
+
+static size_t leaf_bytes(void)
+{
+    return SNUG_ALIGN_UP(os_page_size(), sizeof(struct leaf));
+}
+
 static bool stock_up(size_t count)
 {
     while (stock->spare_count < count) {
@@ -19,7 +27,7 @@ static bool stock_up(size_t count)
         leaf->next_spare = stock->spare;
         stock->spare = leaf;
         stock->spare_count++;
-        stock->bytes += SNUG_ALIGN_UP(os_page_size(), sizeof *leaf);
+        stock->bytes += leaf_bytes();
     }
     return true;
 }
@@ -50,10 +58,20 @@ bool pagemap_cover(uintptr_t start, size_t bytes)
 
 bool pagemap_reserve(size_t bytes)
 {
-    /* Spares are kept, so a request that no machine could meet must not stock up for itself. */
-    enum { MOST_SPARES = 256 };
-    size_t count = (bytes >> SNUG_LEAF_BITS) + 2;
-    return count <= MOST_SPARES && stock_up(count);
+    size_t count = (bytes >> SNUG_LEAF_BITS) + LEAST_RESERVE;
+    return count <= MOST_RESERVE && stock_up(count);
+}
+
+void pagemap_drop_reserve(void)
+{
+    while (stock->spare_count > LEAST_RESERVE) {
+        struct leaf *next = stock->spare->next_spare;
+        if (!os_unmap(stock->spare, leaf_bytes()))
+            return;
+        stock->spare = next;
+        stock->spare_count--;
+        stock->bytes -= leaf_bytes();
+    }
 }
 
 size_t pagemap_bytes(void)

@@ -37,12 +37,15 @@ static inline void pagemap_mark(uintptr_t address, size_t size_class)
         (struct snug_page){(uint8_t)size_class, (uint8_t)(address % PAGE / QUANTUM)};
 }
 
-/* The rest is under the page lock. Leaves are never unmapped. */
+/* The rest is under the page lock. A leaf in use is never unmapped. */
 
 bool pagemap_cover(uintptr_t start, size_t bytes);
 
 /* After success, covering `bytes` cannot fail wherever the kernel puts them. */
 bool pagemap_reserve(size_t bytes);
+
+/* Keeps only the reserve for the smallest range. */
+void pagemap_drop_reserve(void);
 
 size_t pagemap_bytes(void);
 

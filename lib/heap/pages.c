@@ -7,7 +7,10 @@
 
 #include <string.h>
 
-#define SMALLEST_CHUNK (4 * MIB)
+/* The heap doubles from the first to the usual chunk, and then grows by a quarter. It starts small
+ * because limits on locked memory count address space. */
+#define FIRST_CHUNK (512 * KIB)
+#define USUAL_CHUNK (4 * MIB)
 #define LARGEST_CHUNK (64 * MIB)
 
 /* Each hole in the address space costs one of the process's limited mappings, so only a clean span
@@ -41,14 +44,16 @@ static struct span *map_chunk(size_t bytes)
     return span;
 }
 
-/* Chunks grow with the heap, to keep system calls rare. Under a limit, exactly enough will do. */
+/* Under a limit on address space, exactly enough will do. */
 static struct span *grow(size_t align, size_t bytes)
 {
     size_t enough = SNUG_ALIGN_UP(settings->os_page, bytes) + excess(align, settings->os_page);
     if (enough > PTRDIFF_MAX)
         return NULL;
-    size_t chunk = clamp_size(runs->mapped_bytes / 4, SMALLEST_CHUNK, LARGEST_CHUNK);
-    struct span *span = map_chunk(SNUG_ALIGN_UP(OS_HUGE_PAGE, max_size(chunk, enough)));
+    size_t least = clamp_size(runs->mapped_bytes, FIRST_CHUNK, USUAL_CHUNK);
+    size_t chunk = max_size(clamp_size(runs->mapped_bytes / 4, least, LARGEST_CHUNK), enough);
+    struct span *span =
+        map_chunk(SNUG_ALIGN_UP(chunk < OS_HUGE_PAGE ? FIRST_CHUNK : OS_HUGE_PAGE, chunk));
     return span ? span : map_chunk(enough);
 }
 
@@ -158,6 +163,7 @@ bool pages_remap(struct span *span, size_t bytes)
         set_mapped(runs->mapped_bytes - span->bytes + bytes);
         runs_place(span, (uintptr_t)moved, bytes);
     }
+    pagemap_drop_reserve();
     /* Remapping always takes new addresses, so without this the unused ones would pile up. */
     bool piled_up = runs->clean.bytes > max_size(UNMAP_BYTES, runs->mapped_bytes / 2);
     lock_release(&runs->lock);

@@ -65,10 +65,11 @@ static void lower_ceiling(void)
               min_size(state->ceiling, footprint() + step() + state->ceiling_raise));
 }
 
-static void tick(uint32_t now)
+static void tick(void)
 {
     lock_acquire(&state->lock);
-    if (now - state->last_tick >= TICK_MICROSECONDS && now - state->last_tick < UINT32_MAX / 2) {
+    uint32_t now = os_microseconds();
+    if (now - state->last_tick >= TICK_MICROSECONDS) {
         size_t unneeded = SNUG_PEEK(state->least_spare);
         if (unneeded > step()) {
             release_down_to(excess(spare_bytes(), unneeded / 2));
@@ -78,24 +79,34 @@ static void tick(uint32_t now)
         }
         SNUG_POKE(state->released_by_cap, state->released_by_cap / 4);
         SNUG_POKE(state->least_spare, spare_bytes());
+        SNUG_POKE(state->last_tick, now);
     }
-    SNUG_POKE(state->last_tick, now);
     lock_release(&state->lock);
+}
+
+/* Each thread keeps time for its own cache, and whichever is first does so for the heap. */
+static void follow_clock(void)
+{
+    static SNUG_THREAD_LOCAL uint32_t own_tick;
+    uint32_t now = os_microseconds();
+    if (now - own_tick >= TICK_MICROSECONDS && threads_own_cache()) {
+        own_tick = now;
+        cache_shed_idle(threads_own_cache());
+    }
+    if (now - SNUG_PEEK(state->last_tick) >= TICK_MICROSECONDS)
+        tick();
 }
 
 void reclaim_poll(void)
 {
     static SNUG_THREAD_LOCAL unsigned char polls;
+    if (++polls % POLLS_PER_CLOCK_READ == 0)
+        follow_clock();
     size_t spare = pages_dirty_bytes() + central_rough_spare_bytes();
     if (spare < SNUG_PEEK(state->least_spare))
         SNUG_POKE(state->least_spare, spare);
     if (is_over_cap(spare))
         enforce_cap();
-    if (++polls % POLLS_PER_CLOCK_READ == 0) {
-        uint32_t now = os_microseconds();
-        if (now - SNUG_PEEK(state->last_tick) >= TICK_MICROSECONDS)
-            tick(now);
-    }
 }
 
 /* Back at the ceiling too soon and with no more in use, a workload needs more spare memory. One
