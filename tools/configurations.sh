@@ -4,13 +4,12 @@
 all_configurations=(native i386 clang ubsan tsan valgrind musl static aarch64 armhf package)
 
 optional_parts=(command layout-command firmware-tests checker-tests region-bench)
+part_lists=(command region bench)
+if [[ -f tools/packages/layout.txt ]]; then part_lists+=(layout); fi
 
 # Demanding a part makes anything that it lacks an error.
 with_every_part() {
-    local list
-    for list in region command bench layout; do
-        if [[ -f tools/packages/$list.txt ]]; then lists+=("$list"); fi
-    done
+    lists+=("${part_lists[@]}")
     options+=(--with-criterion "${optional_parts[@]/#/--enable-}")
 }
 
@@ -68,6 +67,7 @@ describe_configuration() {
         ;;
     i386)
         libraries_only
+        left_out='^$' # the benchmarks' workloads must build here too
         lists+=(i386)
         i386_criterion=$PWD/build/i386-criterion
         local libraries=$i386_criterion/usr/lib/i386-linux-gnu
@@ -99,7 +99,7 @@ describe_configuration() {
         options+=(--disable-shared TEST_WRAPPER='valgrind --quiet --error-exitcode=102')
         without_load
         without_overrides
-        leave_out tests/heap/misuse
+        leave_out 'tests/heap/(misuse|packing)'
         ;;
     musl)
         libraries_only
@@ -122,10 +122,16 @@ describe_configuration() {
         under_qemu arm-linux-gnueabihf qemu-arm
         ;;
     package)
-        with_every_part
-        lists+=(package)
+        libraries_only
+        lists+=(package "${part_lists[@]}")
         leave_out '.*'
         added+=(tests/system/package.sh)
+        ;;
+    outside)
+        libraries_only
+        lists+=(outside)
+        leave_out '.*'
+        added+=(tests/system/outside.sh)
         ;;
     lint)
         with_every_part
@@ -133,7 +139,7 @@ describe_configuration() {
         options+=(CC=clang CXX=clang++ CFLAGS=-O0 CXXFLAGS=-O0 --enable-fuzzer)
         ;;
     *)
-        echo "There is no configuration '$1'. Choose from: ${all_configurations[*]}" >&2
+        echo "There is no configuration '$1'. Choose from: ${all_configurations[*]} outside" >&2
         return 2
         ;;
     esac

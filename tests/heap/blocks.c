@@ -124,16 +124,6 @@ Test(blocks, resize_uses_the_slack_and_always_shrinks)
     cr_assert(snug_stats().live_bytes == 0);
 }
 
-Test(blocks, resize_frees_the_tail_of_a_large_block_and_can_take_it_back)
-{
-    void *block = filled(16, 3 * MIB, 3);
-    cr_assert(snug_resize(block, 2 * MIB));
-    cr_assert(snug_size(block) < 3 * MIB && snug_stats().live_bytes == snug_size(block));
-    cr_assert(snug_resize(block, 3 * MIB));
-    cr_assert(snug_size(block) >= 3 * MIB && bytes_are(block, 2 * MIB, 3));
-    snug_free(block);
-}
-
 Test(blocks, size_is_zero_for_memory_that_is_not_the_heaps)
 {
     static _Alignas(64) char global[64];
@@ -173,24 +163,4 @@ Test(blocks, size_is_zero_inside_a_block)
             snug_free(blocks[i]);
         }
     }
-}
-
-Test(blocks, stats_follow_a_block_from_live_to_given_back)
-{
-    cr_assert(snug_stats().live_bytes == 0);
-    void *small = snug_malloc(100);
-    void *large = filled(16, 2 * MIB, 1);
-    snug_heap_stats held = snug_stats();
-    cr_assert(held.live_bytes == 112 + snug_size(large) && held.threads == 1);
-    cr_assert(held.mapped_bytes >=
-              held.live_bytes + held.cached_bytes + held.retained_bytes + held.metadata_bytes);
-
-    snug_free(small);
-    snug_free(large);
-    snug_heap_stats freed = snug_stats();
-    cr_assert(freed.live_bytes == 0 && freed.cached_bytes + freed.retained_bytes >= 2 * MIB);
-
-    cr_assert(snug_trim() >= 2 * MIB);
-    cr_assert(snug_trim() == 0);
-    cr_assert(snug_stats().cached_bytes == 0 && snug_stats().retained_bytes == 0);
 }

@@ -1,4 +1,5 @@
-heap_tests = tests/heap/api tests/heap/misuse tests/heap/malloc tests/heap/lifetime
+heap_tests = \
+	tests/heap/api tests/heap/lifetime tests/heap/malloc tests/heap/misuse tests/heap/packing
 if HAVE_CXX
 heap_tests += tests/heap/new
 endif
@@ -17,6 +18,10 @@ tests_heap_api_LDADD = $(with_libsnug) $(CRITERION_LIBS)
 tests_heap_misuse_SOURCES = tests/heap/misuse.c
 tests_heap_misuse_CFLAGS = $(test_cflags)
 tests_heap_misuse_LDADD = $(with_libsnug) $(CRITERION_LIBS)
+
+tests_heap_packing_SOURCES = tests/heap/packing.c
+tests_heap_packing_CFLAGS = $(test_cflags)
+tests_heap_packing_LDADD = $(with_libsnug) $(CRITERION_LIBS)
 
 tests_heap_malloc_SOURCES = tests/heap/family.c tests/heap/forks.c
 tests_heap_malloc_CFLAGS = $(test_cflags)

@@ -108,22 +108,6 @@ Test(sizes, alignment_has_no_limit)
     snug_free(block);
 }
 
-Test(sizes, aligned_blocks_have_no_header_or_gap)
-{
-    for (size_t align = 16; align <= 4096; align *= 2) {
-        static void *blocks[2000];
-        size_t neighbours = 0;
-        for (size_t i = 0; i < COUNT(blocks); i++) {
-            blocks[i] = snug_aligned_alloc(align, align);
-            uintptr_t distance = (uintptr_t)blocks[i] - (uintptr_t)blocks[i ? i - 1 : 0];
-            neighbours += distance == align || distance == 0 - align;
-        }
-        cr_assert(neighbours > COUNT(blocks) / 2, "%zu at %zu", neighbours, align);
-        for (size_t i = 0; i < COUNT(blocks); i++)
-            snug_free(blocks[i]);
-    }
-}
-
 Test(sizes, new_takes_size_and_alignment_from_the_type)
 {
     struct line {

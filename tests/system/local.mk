@@ -13,11 +13,11 @@ endif
 check_PROGRAMS += $(system_tests) tests/system/api-on-kernel
 TESTS += $(system_tests) tests/system/kernels.sh
 
-# package.sh and programs.sh need more than a build does, so only tools/test adds them to TESTS.
+# outside.sh, package.sh and programs.sh need more than a build does; only tools/test runs them.
 EXTRA_DIST += \
 	tests/system/consumer tests/system/fuzz.sh tests/system/guests tests/system/kernels.sh \
-	tests/system/overrides.txt tests/system/package.sh tests/system/preload.sh \
-	tests/system/programs.sh tests/system/symbols.sh
+	tests/system/outside.sh tests/system/overrides.txt tests/system/package.sh \
+	tests/system/preload.sh tests/system/programs.sh tests/system/symbols.sh
 
 tests_system_load_SOURCES = \
 	tests/system/address_space.c tests/system/footprint.c tests/system/thread_cost.c
@@ -31,7 +31,7 @@ tests_system_faults_LDADD = $(system_ldadd) $(with_libsnug)
 tests_system_faults_LDFLAGS = $(kernel_ldflags)
 
 tests_system_api_on_kernel_SOURCES = tests/heap/blocks.c tests/heap/limits.c tests/heap/misuse.c \
-	tests/heap/sequences.c tests/heap/sizes.c
+	tests/heap/packing.c tests/heap/sequences.c tests/heap/sizes.c
 tests_system_api_on_kernel_CFLAGS = $(system_cflags)
 tests_system_api_on_kernel_LDADD = $(system_ldadd) $(with_libsnug)
 tests_system_api_on_kernel_LDFLAGS = $(kernel_ldflags)

@@ -90,11 +90,12 @@ archives_keep_to_their_own_names() {
     same "$(grep -Ev '^snug_|^$|:$' <<<"$names" | grep -vxFf "$consumer/../overrides.txt" || true)" ''
 }
 
+# But for those that only the headers' inline functions call.
 every_function_has_a_man_page() {
     local name
     while read -r name; do
         MANPATH=$prefix/share/man man -w 3 "$name"
-    done < <(grep -oE '^ +snug_[a-z0-9_]+;' clone/lib/package/libsnug.map | tr -d ' ;' | grep -v '_slow$')
+    done < <(grep -oE '^ +snug_[a-z0-9_]+;' clone/lib/package/libsnug.map | tr -d ' ;' | grep -Ev '_(slow|restore)$')
 }
 
 check "install from a clone" install_from_clone
