@@ -36,7 +36,7 @@ enum { KiB = 1 << 10, MiB = 1 << 20 };
 #define ROUNDED(entry, align, step)                                                                \
     &pattern_churn, entry, {step, 4 * (step)}, {align, align}, .live = 256, .size_step = step
 /* Long enough for each thread to be preempted, which is what starts a lock convoy. */
-#define CROWD(count) .threads = count, .time_factor = 2 + (count) / 16
+#define CROWD(count) .threads = (count), .time_factor = 2 + (count) / 16
 
 /* Bytes before a page's end: an aligned word, then one inside a line, across lines, across pages.
  */
@@ -139,7 +139,7 @@ const struct workload catalog[] = {
      .baseline = "io-buffers"},
 
 #define ACCESS(group, name, what, kind, where) \
-    {group, name, what, .pattern = &pattern_##kind, .offset = where, .baseline = #kind}
+    {group, name, what, .pattern = &pattern_##kind, .offset = (where), .baseline = #kind}
     {"access", "load", "8-byte loads, aligned", .pattern = &pattern_load, .offset = ALIGNED},
     ACCESS("access", "load-misaligned", "within a cache line", load, MISALIGNED),
     ACCESS("access", "load-split-line", "across two lines", load, SPLIT_LINE),

@@ -73,9 +73,6 @@ static const struct entry standard_entries[] = {
     ENTRY("posix_memalign", ALIGNED, posix),
 };
 
-static const struct entry *const cxx_entries[] = {&entry_new, &entry_sized_delete,
-                                                  &entry_aligned_new};
-
 static const struct {
     struct entry own, counterpart;
 } snug_entries[] = {
@@ -89,9 +86,9 @@ const struct entry *entry_find(const char *name)
     for (size_t i = 0; i < COUNT_OF(standard_entries); i++)
         if (!strcmp(standard_entries[i].name, name))
             return &standard_entries[i];
-    for (size_t i = 0; i < COUNT_OF(cxx_entries); i++)
-        if (!strcmp(cxx_entries[i]->name, name))
-            return cxx_entries[i];
+    for (size_t i = 0; i < COUNT_OF(entry_operators); i++)
+        if (!strcmp(entry_operators[i].name, name))
+            return &entry_operators[i];
     for (size_t i = 0; i < COUNT_OF(snug_entries); i++)
         if (!strcmp(snug_entries[i].own.name, name))
             return HAS_SNUG ? &snug_entries[i].own : &snug_entries[i].counterpart;

@@ -21,7 +21,7 @@ struct entry {
     void (*churn)(struct churn *churn, unsigned steps); /* with both of those inlined */
 };
 
-extern const struct entry entry_new, entry_sized_delete, entry_aligned_new;
+extern const struct entry entry_operators[3]; /* C++'s new and delete */
 
 /* NULL for an unknown name. Where snug is absent, a snug_ name gives its standard counterpart. */
 const struct entry *entry_find(const char *name);

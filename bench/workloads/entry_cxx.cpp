@@ -10,6 +10,8 @@ ENTRY_FUNCTIONS(aligned, operator new (request.size, std::align_val_t{request.al
                          operator delete (block, entry_request_of(block).size,
                                           std::align_val_t{entry_request_of(block).align}))
 
-const struct entry entry_new = ENTRY("new", PLAIN, unsized);
-const struct entry entry_sized_delete = ENTRY("sized-delete", PLAIN, sized);
-const struct entry entry_aligned_new = ENTRY("aligned-new", ALIGNED, aligned);
+const struct entry entry_operators[] = {
+    ENTRY("new", PLAIN, unsized),
+    ENTRY("sized-delete", PLAIN, sized),
+    ENTRY("aligned-new", ALIGNED, aligned),
+};

@@ -12,19 +12,24 @@
 
 enum {
     SPARE_FD_FLOOR = 200, /* above the numbers that scripts and programs pick by hand */
-    APPEND = O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY,
+    APPEND =
+        O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, /* a FIFO may have no reader */
 };
 
-static bool keep_stderr(struct outlet *outlet)
+static bool keep_descriptor(struct outlet *outlet, int fd)
 {
     struct stat status;
-    if (fstat(STDERR_FILENO, &status))
+    if (fstat(fd, &status))
         return false;
-    outlet->is_stderr = true;
+    outlet->is_descriptor = true;
+    outlet->fd = fd;
+    outlet->spare_fd = fcntl(fd, F_DUPFD_CLOEXEC, SPARE_FD_FLOOR);
     outlet->device = status.st_dev;
     outlet->inode = status.st_ino;
-    outlet->spare_fd = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, SPARE_FD_FLOOR);
-    if (readlink("/proc/self/fd/2", outlet->path, sizeof outlet->path - 1) < 0)
+
+    char link[32];
+    snprintf(link, sizeof link, "/proc/self/fd/%d", fd);
+    if (readlink(link, outlet->path, sizeof outlet->path - 1) < 0)
         outlet->path[0] = '\0';
     return true;
 }
@@ -38,19 +43,26 @@ static bool keep_path(struct outlet *outlet, const char *path)
         errno = ENAMETOOLONG;
         return false;
     }
-    int fd = open(outlet->path, APPEND | O_CREAT | O_NONBLOCK, 0666);
+    int fd = open(outlet->path, APPEND | O_CREAT, 0666);
     return fd >= 0 && close(fd) == 0;
 }
 
 bool outlet_open(struct outlet *outlet, const char *destination)
 {
-    /* Looked up at exit, /dev/stderr could name one of the program's own files. */
+    /* Looked up at exit, a descriptor's path could name one of the program's own files. */
+    int fd;
+    char extra;
     if (!strcmp(destination, "stderr") || !strcmp(destination, "/dev/stderr"))
-        return keep_stderr(outlet);
+        return keep_descriptor(outlet, STDERR_FILENO);
+    if (!strcmp(destination, "/dev/stdout"))
+        return keep_descriptor(outlet, STDOUT_FILENO);
+    if (sscanf(destination, "/dev/fd/%9d%c", &fd, &extra) == 1 ||
+        sscanf(destination, "/proc/self/fd/%9d%c", &fd, &extra) == 1)
+        return keep_descriptor(outlet, fd);
     return keep_path(outlet, destination);
 }
 
-static bool is_first_stderr(const struct outlet *outlet, int fd)
+static bool is_same_file(const struct outlet *outlet, int fd)
 {
     struct stat status;
     return !fstat(fd, &status) && status.st_dev == outlet->device && status.st_ino == outlet->inode;
@@ -59,14 +71,14 @@ static bool is_first_stderr(const struct outlet *outlet, int fd)
 /* The process is ending, so a descriptor opened here is left for the kernel to close. */
 static int find_fd(const struct outlet *outlet)
 {
-    if (!outlet->is_stderr)
+    if (!outlet->is_descriptor)
         return open(outlet->path, APPEND | O_CREAT, 0666);
-    if (is_first_stderr(outlet, STDERR_FILENO))
-        return STDERR_FILENO;
-    if (is_first_stderr(outlet, outlet->spare_fd))
+    if (is_same_file(outlet, outlet->fd))
+        return outlet->fd;
+    if (is_same_file(outlet, outlet->spare_fd))
         return outlet->spare_fd;
-    int fd = open(outlet->path, APPEND | O_NONBLOCK);
-    return is_first_stderr(outlet, fd) ? fd : -1;
+    int fd = open(outlet->path, APPEND);
+    return is_same_file(outlet, fd) ? fd : -1;
 }
 
 bool outlet_write(const struct outlet *outlet, const char *text, size_t length)
@@ -79,7 +91,9 @@ bool outlet_write(const struct outlet *outlet, const char *text, size_t length)
     struct sigaction ignore = {.sa_handler = SIG_IGN}, previous;
     sigaction(SIGPIPE, &ignore, &previous);
     while (length) {
-        ssize_t written = TEMP_FAILURE_RETRY(write(fd, text, length));
+        ssize_t written = write(fd, text, length);
+        if (written < 0 && errno == EINTR)
+            continue;
         if (written <= 0)
             break;
         text += written;

@@ -9,10 +9,10 @@
 #include <stdint.h>
 
 struct outlet {
-    bool is_stderr;
-    int spare_fd;           /* a copy of the first stderr */
-    uint64_t device, inode; /* of the first stderr */
-    char path[PATH_MAX];    /* absolute; for stderr, its name if it has one */
+    bool is_descriptor;     /* it is the file that `fd` named at start-up */
+    int fd, spare_fd;       /* the latter a copy, in case the former is closed */
+    uint64_t device, inode; /* of that file */
+    char path[PATH_MAX];    /* absolute; for a descriptor, its file's name if it has one */
 };
 
 /* `destination` is "stderr" or a path. False, with errno set, if it cannot be written. */

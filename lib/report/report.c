@@ -77,7 +77,7 @@ static struct ledger *choose_ledger(const char *destination, struct tally *tally
     struct settings *settings = map(sizeof *settings, MAP_PRIVATE | MAP_ANONYMOUS, -1);
     if (!settings || !outlet_open(&settings->outlet, destination))
         return NULL;
-    if (!settings->outlet.is_stderr && *destination != '/')
+    if (!settings->outlet.is_descriptor && *destination != '/')
         export_absolute_path(settings);
     report->settings = settings;
     return &tally->ledger;
@@ -92,7 +92,7 @@ bool report_start(const char *destination)
         madvise(tally, sizeof *tally, MADV_WIPEONFORK);
         report->tally = tally;
     } else {
-        message_print("ignoring " VARIABLE "%s: %s", destination, strerror(errno));
+        message_print("ignoring " VARIABLE "%.160s: %s", destination, strerror(errno));
     }
     errno = saved_errno;
     return report->ledger;
@@ -134,6 +134,6 @@ __attribute__((destructor(101))) static void report_finish(void)
     uint64_t resident = peak_resident(tally->text, sizeof tally->text);
     size_t length = ledger_format(report->ledger, title, resident, tally->text);
     const struct outlet *outlet = &report->settings->outlet;
-    if (!outlet_write(outlet, tally->text, length) && !outlet->is_stderr)
-        message_print("cannot write the report to %s: %s", outlet->path, strerror(errno));
+    if (!outlet_write(outlet, tally->text, length) && !outlet->is_descriptor)
+        message_print("cannot write the report to %.160s: %s", outlet->path, strerror(errno));
 }

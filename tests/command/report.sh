@@ -70,6 +70,7 @@ check "prints once with both libraries loaded" reports 1000 load "$PWD/.libs/lib
 check "prints after stderr is closed" reports 1000 allocate close-stderr
 check "leaves reused descriptors alone" leaves_reused_descriptors_alone stderr
 check "treats /dev/stderr as stderr" leaves_reused_descriptors_alone /dev/stderr
+check "treats /dev/fd/2 as stderr" leaves_reused_descriptors_alone /dev/fd/2
 check "appends each process to a file" appends_to_a_file
 check "keeps a relative path in place" keeps_a_relative_path_in_place
 check "names a path that it cannot write" ignores "$scratch/no/file" "No such file or directory"

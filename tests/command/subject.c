@@ -70,10 +70,13 @@ static void await_signal(void)
 {
     sigset_t all;
     sigfillset(&all);
+    sigdelset(&all, SIGCONT);
     sigprocmask(SIG_BLOCK, &all, NULL);
     printf("%d\n", getpid());
     fflush(stdout);
-    exit(sigwaitinfo(&all, NULL));
+    int number;
+    sigwait(&all, &number);
+    exit(number);
 }
 
 int main(int argc, char **argv)

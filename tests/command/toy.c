@@ -1,9 +1,7 @@
 /* An allocator whose costs are known in advance: a 64-byte header on each block, and no reuse.
  * It refuses alignments above 4 KiB, so that there is something for a peer to fail. */
 #include <errno.h>
-#include <malloc.h>
 #include <snug/align.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 

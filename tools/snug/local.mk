@@ -1,5 +1,7 @@
 include tools/measure/local.mk
 
+EXTRA_DIST += tools/demo
+
 if BUILD_COMMAND
 bin_PROGRAMS += tools/snug/snug
 dist_man_MANS += man/snug.1
