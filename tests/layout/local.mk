@@ -12,3 +12,16 @@ tests_layout_api_SOURCES = \
 tests_layout_api_CFLAGS = $(test_cflags) \
 	-DEXAMPLES_TSV='"$(abs_srcdir)/tests/layout/worked-examples.tsv"'
 tests_layout_api_LDADD = libsnug.la tests/support/libsupport.la $(CRITERION_LIBS)
+
+EXTRA_DIST += tests/layout/common.sh tests/layout/compilers.sh tests/layout/samples
+
+if BUILD_LAYOUT_COMMAND
+check_PROGRAMS += tests/layout/oracle
+TESTS += tests/layout/compilers.sh
+
+tests_layout_oracle_SOURCES = tests/layout/oracle.c tests/layout/sampler.c tests/layout/sampler.h
+tests_layout_oracle_CFLAGS = $(test_cflags)
+tests_layout_oracle_LDADD = libcore.la tests/support/libsupport.la
+endif
+
+include bench/layout/local.mk

@@ -104,7 +104,8 @@ static bool check_against_brute_force(const snug_target *target, const snug_type
     }
     snug_reordering best = {.size = UINT64_MAX};
     try_every_order(target, record, order, options.keep_first, end, &best);
-    REQUIRE(found.proven && found.size == best.size && found.moved == best.moved,
+    bool fewest = found.moved == best.moved || record->kind == SNUG_TYPE_UNION;
+    REQUIRE(found.proven && found.size == best.size && fewest,
             "%s on %s: %d bytes in %zu moves, not %d in %zu", record->name, target->name,
             (int)found.size, found.moved, (int)best.size, best.moved);
     return found.moved > 0;

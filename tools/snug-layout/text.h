@@ -1,0 +1,41 @@
+/* Strings, and text for a terminal. */
+#ifndef LAYOUT_TEXT_H
+#define LAYOUT_TEXT_H
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Whether `text` matches any of the shell patterns, which | separates. */
+bool text_matches(const char *text, const char *patterns);
+
+/* A copy in valid UTF-8 with no control characters, safe in a terminal, JSON or XML. */
+char *text_printable(const char *text);
+
+/* The columns that printable text takes. */
+int text_width(const char *text);
+
+/* Returned by value, so that several can be arguments of one printf. */
+struct phrase {
+    char text[48];
+};
+
+/* "1 byte", "2 bytes". */
+struct phrase text_count(uint64_t count, const char *noun);
+
+/* Whole bytes as a plain number; otherwise "4:3" for an offset and "3 bits" for a size. */
+struct phrase text_offset(uint64_t bits, bool as_bits);
+struct phrase text_size(uint64_t bits, bool as_bits);
+
+/* Each style is the parameters of an ANSI escape. */
+#define STYLE_PLAIN ""
+#define STYLE_BOLD "1"
+#define STYLE_FAINT "2"
+#define STYLE_WASTE "31"
+#define STYLE_GOOD "32"
+#define STYLE_NOTICE "1;33"
+
+void text_use_colour(bool wanted);
+G_GNUC_PRINTF(2, 3) void text_print(const char *style, const char *format, ...);
+
+#endif

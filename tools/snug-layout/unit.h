@@ -1,0 +1,39 @@
+/* One parse by libclang. */
+#ifndef LAYOUT_UNIT_H
+#define LAYOUT_UNIT_H
+
+#include <clang-c/Index.h>
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Where the stand-ins for <cstdint> and <cstddef> appear to be. They exist only in memory. */
+#define UNIT_STAND_IN_DIRECTORY "/snug-layout"
+
+typedef struct unit {
+    CXIndex index;
+    CXTranslationUnit tu; /* NULL if the flags stopped the compiler from starting */
+} Unit;
+
+/* Parses `text` as the contents of `path`. */
+Unit unit_parse(const char *path, const GString *text, const GPtrArray *flags);
+
+/* The same, with an array of struct CXUnsavedFile in place of the files that they name. */
+Unit unit_parse_edited(const char *path, const GString *text, const GPtrArray *flags,
+                       const GArray *edits);
+
+void unit_clear(Unit *unit);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Unit, unit_clear)
+
+/* Appends the errors, and the warnings that can mean a member is not as the user thinks. True if
+ * it compiled. */
+bool unit_diagnose(const Unit *unit, GString *messages);
+
+/* The first flag that clang does not know, or NULL. */
+char *unit_unknown_flag(const Unit *unit, GPtrArray *flags);
+
+/* The integer variables whose names start with `prefix` and a number below `count`, each under
+ * that number. A value that is already above 0 is kept. */
+void unit_read_constants(const Unit *unit, const char *prefix, uint64_t *values, size_t count);
+
+#endif
