@@ -1,5 +1,6 @@
 // snug.hpp.
-#include <criterion/criterion.h>
+#include "region.h"
+
 #include <list>
 #include <map>
 #include <snug.hpp>
@@ -63,7 +64,7 @@ Test(adaptors, failures_throw)
 
     snug::arena_resource arena(buffer, sizeof buffer);
     cr_assert(throws<std::bad_alloc>([&] { (void)arena.allocate(sizeof buffer); }));
-    cr_assert(arena.allocate(16) != nullptr);
+    cr_assert(lies_in(arena.allocate(16), 16, buffer, sizeof buffer));
 }
 
 Test(adaptors, containers_live_in_an_arena)
@@ -102,6 +103,6 @@ Test(adaptors, a_pool_in_a_buffer_never_leaves_it)
     char buffer[SNUG_POOL_BUFFER_SIZE(8, 512, 1)];
     snug::pool_resource pool(buffer, sizeof buffer, 8, 512);
     cr_assert(throws<std::bad_alloc>([&] { (void)pool.allocate(513, 8); }));
-    cr_assert(pool.allocate(512, 8) != nullptr);
+    cr_assert(lies_in(pool.allocate(512, 8), 512, buffer, sizeof buffer));
     cr_assert(throws<std::bad_alloc>([&] { (void)pool.allocate(1, 1); }));
 }

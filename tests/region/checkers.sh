@@ -3,33 +3,32 @@
 # uses the ordinary shared library, built with neither tool in mind.
 set -uo pipefail
 top=${srcdir:-.}
-# shellcheck source=cases.sh
-source "$top/tests/region/cases.sh"
+# shellcheck source=../support/tap.sh
+source "$top/tests/support/tap.sh"
 
 read -ra cc <<<"${CC:-cc}"
 cc+=(-gdwarf-4 -I"$top/include" "$top/tests/region/mistakes.c")
 shared=(-L.libs -lsnug "-Wl,-rpath,$PWD/.libs")
-"${cc[@]}" "${shared[@]}" -o "$work/plain" || exit
-"${cc[@]}" "${shared[@]}" -fsanitize=address -o "$work/sanitized" || exit
-"${cc[@]}" .libs/libsnug.a -pthread -fsanitize=address -o "$work/sanitized-static" || exit
+"${cc[@]}" "${shared[@]}" -o "$scratch/plain" || exit
+"${cc[@]}" "${shared[@]}" -fsanitize=address -o "$scratch/sanitized" || exit
+"${cc[@]}" .libs/libsnug.a -pthread -fsanitize=address -o "$scratch/sanitized-static" || exit
 
 run() {
     local tool=$1
     shift
     case $tool in
     memcheck)
-        valgrind -q --error-exitcode=1 --leak-check=full --read-inline-info=no "$work/plain" "$@"
+        valgrind -q --error-exitcode=1 --leak-check=full --read-inline-info=no "$scratch/plain" "$@"
         ;;
-    asan) ASAN_OPTIONS=symbolize=0 "$work/sanitized" "$@" ;;
-    asan-static) ASAN_OPTIONS=symbolize=0 "$work/sanitized-static" "$@" ;;
+    asan) ASAN_OPTIONS=symbolize=0 "$scratch/sanitized" "$@" ;;
+    asan-static) ASAN_OPTIONS=symbolize=0 "$scratch/sanitized-static" "$@" ;;
     esac
 }
 
 # reports TOOL SOURCE ACTION PATTERN: with no pattern, the run must be clean and silent.
 reports() {
-    local report status
-    report=$(run "$1" "$2" "$3" 2>&1)
-    status=$?
+    local report status=0
+    report=$(run "$1" "$2" "$3" 2>&1) || status=$?
     echo "$report"
     if [[ -z $4 ]]; then
         [[ $status == 0 && -z $report ]]
@@ -85,3 +84,5 @@ expect asan "$pools" double_free "$poison"
 expect asan "$pools" interior_free 'not a live slot'
 expect asan-static 'arena pool' correct
 expect asan-static 'arena pool' overrun "$poison"
+
+finish

@@ -3,66 +3,70 @@
 # for an 8-bit AVR and compiles them for a 16-bit MSP430. Prints the sizes in docs/firmware.md.
 set -uo pipefail
 top=${srcdir:-.}
-# shellcheck source=cases.sh
-source "$top/tests/region/cases.sh"
+# shellcheck source=../support/tap.sh
+source "$top/tests/support/tap.sh"
 here=$top/tests/region/firmware
 
 flags=(-std=c11 -ffreestanding -I"$top/include" -Wall -Wextra -Wpedantic -Wconversion -Werror)
 
-# build NAME COMPILER...: compiles the library into $work/NAME/, and sets `cc` and `objects`.
-build() {
-    local directory=$work/$1 source
-    cc=("${@:2}" "${flags[@]}")
-    objects=()
-    mkdir "$directory"
+compile_library() {
+    local source
     for source in "$top"/lib/region/*.c; do
-        objects+=("$directory/$(basename "$source" .c).o")
-        "${cc[@]}" -c "$source" -o "${objects[-1]}" || return
+        "${cc[@]}" -c "$source" -o "$1/$(basename "$source" .c).o"
     done
+}
+
+# build NAME COMPILER...: sets `cc` and `objects` for the cases that follow.
+build() {
+    cc=("${@:2}" "${flags[@]}")
+    mkdir "$scratch/$1"
+    check "$1 builds" compile_library "$scratch/$1"
+    objects=("$scratch/$1"/*.o)
 }
 
 print_sizes() {
     echo '#include "arena_core.h"
 #include "pool_core.h"
 char arena_record[sizeof(snug_arena)] = {1}, pool_record[sizeof(snug_pool)] = {1};' |
-        "${cc[@]}" -I"$top/lib/region" -xc -c - -o "$work/records.o"
+        "${cc[@]}" -I"$top/lib/region" -xc -c - -o "$scratch/records.o"
     size "${objects[@]}" | awk 'NR > 1 { sub(/.*\//, "", $6); print "#", $6, $1 }'
-    nm -S -td "$work/records.o" | awk '/_record/ { print "#", $4, $2 + 0 }'
+    nm -S -td "$scratch/records.o" | awk '/_record/ { print "#", $4, $2 + 0 }'
 }
 
 # runs BOARD STATUS PROGRAM
 runs() {
     "${cc[@]}" -nostdlib -T "$here/board.ld" "$here/board.c" "$3" "${objects[@]}" -lgcc \
-        -o "$work/image" || return
+        -o "$scratch/image"
+    local status=0
     qemu-system-arm -machine "$1" -nodefaults -nic none -display none -semihosting \
-        -kernel "$work/image"
-    local status=$?
-    echo "exit status $status"
-    ((status == $2))
+        -kernel "$scratch/image" || status=$?
+    same "$status" "$2"
 }
 
 # Names that start with two underscores are the compiler's own arithmetic routines.
 needs_no_libc() {
-    "${cc[@]}" -c "$here/buffers.c" -o "$work/buffers.o" || return
-    nm -u "$work/buffers.o" "${objects[@]}" >"$work/undefined" || return
-    ! grep ' U ' "$work/undefined" | grep -Ev ' U (__|snug_)'
+    "${cc[@]}" -c "$here/buffers.c" -o "$scratch/buffers.o"
+    nm -u "$scratch/buffers.o" "${objects[@]}" >"$scratch/undefined"
+    ! grep ' U ' "$scratch/undefined" | grep -Ev ' U (__|snug_)'
 }
 
 for target in 'm0 microbit -Os' 'm0 microbit -O0' 'm3 mps2-an385 -Os' 'm3 mps2-an385 -O3'; do
     read -r core board level <<<"$target"
     name=cortex-$core$level
-    check "$name builds" build "$name" arm-none-eabi-gcc -mcpu="cortex-$core" -mthumb "$level"
+    build "$name" arm-none-eabi-gcc -mcpu="cortex-$core" -mthumb "$level"
     if [[ $level == -Os ]]; then print_sizes; fi
     check "$name buffers" runs "$board" 0 "$here/buffers.c"
     check "$name example" runs "$board" 0 "$top/examples/firmware.c"
     check "$name double free faults" runs "$board" 255 "$here/double_free.c"
 done
 
-check "avr builds" build avr avr-gcc -mmcu=atmega328p -Os
+build avr avr-gcc -mmcu=atmega328p -Os
 print_sizes
 check "avr links with no libc" "${cc[@]}" -nostdlib "$here/buffers.c" "${objects[@]}" -lgcc \
-    -o "$work/image"
+    -o "$scratch/image"
 
-check "msp430 builds" build msp430 clang --target=msp430 -Os
+build msp430 clang --target=msp430 -Os
 print_sizes
 check "msp430 needs no libc" needs_no_libc
+
+finish
