@@ -8,13 +8,17 @@
 /* A stack usually holds this much, which is nothing for large blocks. */
 #define USUAL_BYTES (32 * KIB)
 
-/* A stack that has to fetch what it has just handed back grows by that much, up to the larger of
- * these, and within the budget of all caches. */
+/* A stack that has to fetch what it has just handed back wishes to grow by that much, up to the
+ * larger of these. */
 #define GROWN_BYTES (256 * KIB)
-#define SHARED_BUDGET (32 * MIB)
-#define ASSURED_GROWTH (512 * KIB) /* for any cache, even if sleeping ones hold the budget */
-#define SOLE_BUDGET (128 * MIB)    /* every trim and tidy reaches the only cache */
-enum { GROWN_BLOCKS = 64, REFUSALS_BEFORE_SHRINKING = 1024 };
+enum { GROWN_BLOCKS = 64 };
+
+/* Any cache may grow a little. Beyond that, it grows only while its wishes come so fast that misses
+ * take a percent of its time, and only within the budget of all caches. */
+#define ASSURED_GROWTH (512 * KIB)
+#define SHARED_BUDGET (64 * MIB)
+#define SOLE_BUDGET (128 * MIB) /* every trim reaches the only cache */
+enum { WISHES_TIMED = 16, MICROSECONDS_PER_WISH = 20, REFUSALS_BEFORE_SHRINKING = 1024 };
 
 /* A thread that hands back this much, and half of what its cache has grown by, without a
  * single miss is only freeing. It may be about to sleep, so its cache shrinks. */
@@ -114,14 +118,23 @@ static void shrink(struct cache *cache, size_t quarters)
     }
 }
 
+static bool is_missing_often(struct cache *cache)
+{
+    if (++cache->wishes % WISHES_TIMED == 0) {
+        uint32_t now = os_microseconds();
+        cache->misses_often = now - cache->wishes_timed_at < WISHES_TIMED * MICROSECONDS_PER_WISH;
+        cache->wishes_timed_at = now;
+    }
+    return cache->misses_often;
+}
+
 /* A cache may have up to twice an even share. */
 static bool is_within_budget(const struct cache *cache, size_t more)
 {
     size_t caches = budget->caches;
     size_t total = caches > 1 ? SHARED_BUDGET : SOLE_BUDGET;
-    size_t grown = cache->grown_bytes + more;
-    return grown <= ASSURED_GROWTH ||
-           ((uint64_t)grown * caches <= 2 * total && budget->grown_bytes + more <= total);
+    return (uint64_t)(cache->grown_bytes + more) * caches <= 2 * total &&
+           budget->grown_bytes + more <= total;
 }
 
 /* When the budget has long been spent, every stack shrinks, and the busy ones grow back. */
@@ -129,12 +142,13 @@ static void grow(struct cache *cache, size_t size_class, size_t more)
 {
     size_t capacity = cache->bins[size_class].capacity;
     more = min_size(more, largest_capacity(size_class) - capacity);
-    if (more == 0)
+    size_t bytes = more * size_class_bytes(size_class);
+    bool is_assured = cache->grown_bytes + bytes <= ASSURED_GROWTH;
+    if (more == 0 || (!is_assured && !is_missing_often(cache)))
         return;
-    if (is_within_budget(cache, more * size_class_bytes(size_class))) {
+    if (is_assured || is_within_budget(cache, bytes)) {
         resize(cache, size_class, capacity + more);
-    } else if (++cache->refusals == REFUSALS_BEFORE_SHRINKING) {
-        cache->refusals = 0;
+    } else if (++cache->refusals % REFUSALS_BEFORE_SHRINKING == 0) {
         shrink(cache, 3);
     }
 }
@@ -232,6 +246,7 @@ void cache_reset(struct cache *cache)
     for (size_t size_class = FIRST_CLASS; size_class <= LAST_CLASS; size_class++)
         reset_bin(cache, size_class);
     cache->flushed_bytes = 0;
+    cache->misses_often = false;
 }
 
 size_t cache_bytes(const struct cache *cache)

@@ -23,7 +23,10 @@ struct cache {
     size_t shard;
     size_t grown_bytes;   /* capacity beyond the usual, over all classes */
     size_t flushed_bytes; /* since the last miss in any class */
-    size_t refusals;      /* times that growth was refused since room was last made */
+    unsigned wishes;      /* to grow */
+    unsigned refusals;    /* of those, for lack of budget */
+    uint32_t wishes_timed_at;
+    bool misses_often;
 };
 
 /* No thread can reach another's blocks, so what all caches together grow by is bounded. */
