@@ -23,7 +23,7 @@ enum {
     SNUG_LEAF_BITS = 30,
     SNUG_LEAVES = 1 << ((sizeof(void *) == 8 ? 48 : 32) - SNUG_LEAF_BITS),
     SNUG_CLASS_SLOTS = 232,
-    SNUG_TABLED_BYTES = 128 * 1024,
+    SNUG_LARGEST_CLASS = 1 << 20,
 };
 
 /* Which blocks start in one page. All zero for a page in which none does. */
@@ -32,12 +32,12 @@ struct snug_page {
     uint8_t last_start; /* offset of the last one, in quanta */
 };
 
-/* Zero until the heap starts, which sends every call to its slow path. */
+/* Entries are zero until they are needed, which sends a call to its slow path. */
 struct snug_tables {
     uintptr_t leaves[SNUG_LEAVES]; /* where page 0's entry would be, were each leaf that long */
     uint32_t reciprocal[SNUG_CLASS_SLOTS];
     uint32_t size[SNUG_CLASS_SLOTS];
-    uint8_t class_of[SNUG_TABLED_BYTES >> SNUG_QUANTUM_BITS]; /* by a block's last quantum */
+    uint8_t class_of[SNUG_LARGEST_CLASS >> SNUG_QUANTUM_BITS]; /* by a block's last quantum */
 };
 
 /* The first two words of a free block. The seal ties the link to the block's address. Freeing a
@@ -145,7 +145,7 @@ SNUG_FAST bool snug_push(size_t size_class, void *block)
 SNUG_FAST bool snug_find_class(size_t align, size_t size, size_t *size_class)
 {
     size_t last_byte = (size - 1) | (align - 1);
-    if (SNUG_UNLIKELY(last_byte >= SNUG_TABLED_BYTES))
+    if (SNUG_UNLIKELY(last_byte >= SNUG_LARGEST_CLASS))
         return false;
     *size_class = SNUG_PEEK(snug_private_tables.class_of[last_byte >> SNUG_QUANTUM_BITS]);
     return true;

@@ -45,6 +45,7 @@ static void *take(size_t size_class, struct span *fresh)
 
 static void *allocate_in_class(size_t size_class)
 {
+    size_class_publish(size_class);
     void *block = take(size_class, NULL);
     if (!block) {
         /* Even when there is no span, the search may have freed blocks of this class. */
@@ -93,10 +94,7 @@ void *block_allocate(size_t align, size_t bytes, bool zeroed)
     /* Only the page heap knows which pages are zero already. */
     if (bytes > (zeroed ? LARGEST_SHARED_BYTES : LARGEST_CLASS_BYTES))
         return block_allocate_lone(align, bytes, zeroed);
-    size_t size_class = size_class_of(bytes - 1);
-    void *block;
-    if (!snug_pop(size_class, &block))
-        block = allocate_in_class(size_class);
+    void *block = allocate_in_class(size_class_of(bytes - 1));
     return block && zeroed ? memset(block, 0, bytes) : block;
 }
 

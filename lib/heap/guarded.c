@@ -19,10 +19,13 @@ struct trailer {
     size_t bytes;   /* the good size; 0 once it is freed */
 };
 
-PROCESS_WIDE struct waiting_room {
+PROCESS_WIDE struct guarded {
+    atomic_size_t live_bytes;
     atomic_size_t turn;
-    _Atomic(void *) blocks[WAITING_BLOCKS];
-} snug_private_waiting_room;
+    _Atomic(void *) waiting[WAITING_BLOCKS];
+} snug_private_guarded;
+
+static struct guarded *const state = &snug_private_guarded;
 
 static struct trailer *trailer_of(size_t size_class, const void *block)
 {
@@ -68,18 +71,19 @@ void *guarded_allocate(size_t align, size_t size, bool zeroed)
         return NULL;
     memcheck_forbid(block, outer);
     write_trailer(block, (struct trailer){size, bytes});
+    state->live_bytes += bytes;
     memcheck_allocated(block, size, zeroed);
     return block;
 }
 
 void guarded_free(void *block)
 {
-    struct waiting_room *room = &snug_private_waiting_room;
     memcheck_freed(block); /* first, so that memcheck reports a bad pointer with its history */
     size_t bytes = checked_trailer(block).bytes;
     write_trailer(block, (struct trailer){0});
+    state->live_bytes -= bytes;
     if (bytes <= LARGEST_WAITING)
-        block = atomic_exchange(&room->blocks[room->turn++ % WAITING_BLOCKS], block);
+        block = atomic_exchange(&state->waiting[state->turn++ % WAITING_BLOCKS], block);
     memcheck_look_away();
     if (block)
         block_free(snug_class_at(block), block);
@@ -112,6 +116,11 @@ bool guarded_resize(void *block, size_t size)
 size_t guarded_bytes(const void *block)
 {
     return read_trailer(block).bytes;
+}
+
+size_t guarded_live_bytes(void)
+{
+    return state->live_bytes;
 }
 
 size_t guarded_claim_slack(const void *block)

@@ -15,7 +15,10 @@ bool guarded_resize(void *block, size_t size);
 /* The block's good size, or 0 if it is none. */
 size_t guarded_bytes(const void *block);
 
-/* The same, for a program that asks: from then on it may use all those bytes. */
+/* The sum of that over all live blocks. */
+size_t guarded_live_bytes(void);
+
+/* A block's good size, for a program that asks: from then on it may use all those bytes. */
 size_t guarded_claim_slack(const void *block);
 
 #endif

@@ -4,8 +4,6 @@
 
 _Static_assert((int)LONE_CLASS < SNUG_CLASS_SLOTS, "every class needs a slot");
 
-_Static_assert(SNUG_TABLED_BYTES <= FINE_BYTES, "the table knows no unused classes");
-
 struct snug_tables snug_private_tables;
 
 static size_t compute_bytes(size_t size_class)
@@ -26,15 +24,20 @@ static uint32_t compute_reciprocal(size_t bytes)
 void size_class_start(void)
 {
     struct snug_tables *tables = &snug_private_tables;
-    size_t quantum = 0;
     for (size_t size_class = FIRST_CLASS; size_class <= LAST_CLASS; size_class++) {
         size_t bytes = compute_bytes(size_class);
         tables->size[size_class] = (uint32_t)bytes;
         tables->reciprocal[size_class] = compute_reciprocal(bytes);
-        if (!snug_is_aligned(settings->min_align, bytes) || bytes > SNUG_TABLED_BYTES)
-            continue;
-        for (; quantum < bytes / QUANTUM; quantum++)
-            SNUG_POKE(tables->class_of[quantum], (uint8_t)size_class);
     }
     tables->reciprocal[LONE_CLASS] = compute_reciprocal(PAGE);
+}
+
+void size_class_publish(size_t size_class)
+{
+    uint8_t *class_of = snug_private_tables.class_of;
+    size_t end = size_class_bytes(size_class) / QUANTUM;
+    if (SNUG_PEEK(class_of[end - 1]) != NO_CLASS)
+        return;
+    while (end > 0 && size_class_of((end * QUANTUM - 1) | (settings->min_align - 1)) == size_class)
+        SNUG_POKE(class_of[--end], (uint8_t)size_class);
 }

@@ -8,7 +8,7 @@
 
 #define LINEAR_BYTES KIB
 #define FINE_BYTES (128 * KIB)
-#define LARGEST_CLASS_BYTES MIB
+#define LARGEST_CLASS_BYTES ((size_t)SNUG_LARGEST_CLASS)
 
 enum {
     NO_CLASS,
@@ -18,8 +18,10 @@ enum {
     LONE_CLASS, /* marks a block of any size that is a span by itself */
 };
 
-/* Fills the tables that the fast paths read. */
 void size_class_start(void);
+
+/* Lets the fast paths find this class. Its part of their table takes no memory until then. */
+void size_class_publish(size_t size_class);
 
 /* The smallest class whose blocks have a byte at offset `last_byte`. */
 static inline size_t size_class_of(size_t last_byte)

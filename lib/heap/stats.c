@@ -1,7 +1,9 @@
 #include "heap/central.h"
+#include "heap/guarded.h"
 #include "heap/pagemap.h"
 #include "heap/pages.h"
 #include "heap/process.h"
+#include "heap/settings.h"
 #include "heap/threads.h"
 
 #include <snug/heap.h>
@@ -29,5 +31,7 @@ snug_heap_stats snug_stats(void)
         .threads = running,
     };
     process_unlock_all();
+    if (settings->under_memcheck)
+        stats.live_bytes = guarded_live_bytes();
     return stats;
 }
