@@ -18,9 +18,9 @@ bench_workload_SOURCES = $(quantity_sources) \
 	bench/workloads/entry_cxx.cpp bench/workloads/replacement.c bench/workloads/startup.c \
 	bench/workloads/thread.h bench/workloads/workload.h
 bench_workload_CPPFLAGS = $(bench_cppflags)
-# Rows of the catalog leave most members zero.
-bench_workload_CFLAGS = $(probe_cflags) -Wno-missing-field-initializers
-bench_workload_CXXFLAGS = $(AM_CXXFLAGS) -fPIE -fno-builtin -fsized-deallocation
+# Rows of the catalog leave most members zero. Where a short loop falls can change its speed by half.
+bench_workload_CFLAGS = $(probe_cflags) -falign-loops=64 -Wno-missing-field-initializers
+bench_workload_CXXFLAGS = $(AM_CXXFLAGS) -fPIE -fno-builtin -falign-loops=64 -fsized-deallocation
 bench_workload_LDFLAGS = -pie
 
 bench_workload_static_SOURCES = $(bench_workload_SOURCES)

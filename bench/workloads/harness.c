@@ -46,13 +46,17 @@ static void begin_phase(struct harness *harness, double rounds, bool is_timed)
 /* `share` is the length of the phase just ended. */
 static bool is_warm(const struct harness *harness, double share)
 {
+    if (harness->warmed_up > growing_limit * harness->seconds)
+        return true;
+    if (share < warm_up_phase / 2)
+        return false; /* too short to tell */
+
     const struct rusage *before = &harness->phase.usage_before;
     struct rusage now;
     getrusage(RUSAGE_SELF, &now);
-    if (share > warm_up_phase / 2 && now.ru_minflt == before->ru_minflt)
-        return true;
     bool is_growing = now.ru_maxrss - before->ru_maxrss > now.ru_maxrss / SETTLED_GROWTH_ONE_IN;
-    return harness->warmed_up > harness->seconds * (is_growing ? growing_limit : faulting_limit);
+    return now.ru_minflt == before->ru_minflt ||
+           (!is_growing && harness->warmed_up > faulting_limit * harness->seconds);
 }
 
 static void end_phase(struct harness *harness)
