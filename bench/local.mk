@@ -68,7 +68,7 @@ bench-programs-32: bench-programs
 bench_native = bench/runner/snug-bench --output bench/results $(BENCH_FLAGS)
 bench_32 = bench/runner/snug-bench --output bench/results-32 --build bench/i386 --peers glibc \
 	--vs bench/i386/peers/usr/lib/i386-linux-gnu/libjemalloc.so.2 $(BENCH_32_FLAGS)
-BENCH_32_FLAGS = aligned plain
+BENCH_32_FLAGS = --repeats 3 aligned plain
 
 bench: bench-programs
 	$(bench_native)

@@ -211,6 +211,18 @@ void tables_print_group(const struct page *page, const struct suite *suite,
     print_failures(page, suite, group);
 }
 
+static void add_group_name(struct table *table, const struct suite *suite,
+                           const struct group *group)
+{
+    size_t rows = 0, run = suite_rows_run(suite, group);
+    for (size_t i = 0; i < suite->count; i++)
+        rows += suite->rows[i].group == group;
+    if (run == rows)
+        table_add(table, "%s", group->name);
+    else
+        table_add(table, "%s (%zu of %zu rows)", group->name, run, rows);
+}
+
 void tables_print_summary(const struct page *page, const struct suite *suite)
 {
     struct table table = {.text_columns = 1};
@@ -222,7 +234,7 @@ void tables_print_summary(const struct page *page, const struct suite *suite)
         bool is_timed = group->kind == GROUP_WORKLOADS || group->kind == GROUP_PROGRAMS;
         if (!is_timed || !suite_rows_run(suite, group))
             continue;
-        table_add(&table, "%s", group->name);
+        add_group_name(&table, suite, group);
         add_mean_ratios(&table, suite, group);
         const struct row *worst = score_worst_row(suite, group);
         if (worst)

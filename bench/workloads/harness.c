@@ -13,6 +13,7 @@
 /* As shares of the timed phase. Some allocators fault pages in for ever, so warm-up has a limit,
  * which is higher while peak memory is still rising. */
 static const double warm_up_phase = 0.25, faulting_limit = 1, growing_limit = 10;
+static const double least_timed = 0.4;
 
 enum { SETTLED_GROWTH_ONE_IN = 1000, MOST_GROWTH = 16 };
 
@@ -63,17 +64,19 @@ static void end_phase(struct harness *harness)
 {
     struct phase *phase = &harness->phase;
     double elapsed = stopwatch_now() - phase->started, rounds = (double)phase->rounds;
-    if (phase->is_timed) {
+    /* A timed phase that ends far too soon was sized on a heap that had not settled: it is redone.
+     */
+    double share = elapsed / harness->seconds;
+    if (phase->is_timed && (share > least_timed || harness->fixed_rounds)) {
         harness->result = 1e9 * elapsed / (double)phase->operations;
         phase->rounds = 0;
         return;
     }
 
     harness->warmed_up += elapsed;
-    double share = elapsed / harness->seconds;
     if (harness->fixed_rounds)
         begin_phase(harness, (double)harness->fixed_rounds, true);
-    else if (is_warm(harness, share))
+    else if (phase->is_timed || is_warm(harness, share))
         begin_phase(harness, rounds / share, true);
     else
         begin_phase(harness, rounds * fmin(warm_up_phase / share, MOST_GROWTH), false);
