@@ -7,10 +7,17 @@
 
 #define SPACES " \t\r\n"
 
-struct parameter {
-    struct parameter *next;
-    const char *text;
-};
+/* A string that grows in place for as long as it is the arena's last block. */
+static char *append(snug_arena *arena, char *text, const char *word)
+{
+    size_t length = strlen(text), added = strlen(word) + 1;
+    text = snug_arena_realloc(arena, text, length + 1, length + 1 + added);
+    if (text) {
+        text[length] = ' ';
+        memcpy(text + length + 1, word, added);
+    }
+    return text;
+}
 
 static const char *handle(snug_arena *arena, char *line)
 {
@@ -18,17 +25,10 @@ static const char *handle(snug_arena *arena, char *line)
     if (!path)
         return "bad request";
 
-    struct parameter *parameters = NULL, **last = &parameters;
-    for (const char *word; (word = strtok(NULL, SPACES)); last = &(*last)->next) {
-        if (!(*last = SNUG_ARENA_NEW(arena, struct parameter)))
-            return NULL;
-        **last = (struct parameter){.text = word};
-    }
-
-    const char *reply = snug_arena_printf(arena, "%s %s {", method, path);
-    for (const struct parameter *each = parameters; reply && each; each = each->next)
-        reply = snug_arena_printf(arena, "%s %s", reply, each->text);
-    return reply ? snug_arena_printf(arena, "%s }", reply) : NULL;
+    char *reply = snug_arena_printf(arena, "%s %s {", method, path);
+    for (const char *parameter; reply && (parameter = strtok(NULL, SPACES));)
+        reply = append(arena, reply, parameter);
+    return reply ? append(arena, reply, "}") : NULL;
 }
 
 int main(void)

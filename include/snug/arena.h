@@ -86,8 +86,8 @@ struct snug_arena_window {
     size_t depth;   /* chunks in use, beyond the first */
 };
 SNUG_API void *snug_arena_alloc_slow(snug_arena *arena, size_t align, size_t size);
-SNUG_API void snug_arena_restore(snug_arena *arena, char *next, size_t padding, size_t spent,
-                                 size_t depth);
+SNUG_API void snug_arena_rewind_slow(snug_arena *arena, char *next, size_t padding, size_t spent,
+                                     size_t depth);
 
 SNUG_END_DECLS
 
@@ -158,7 +158,7 @@ static inline void snug_arena_rewind(snug_arena *arena, snug_mark mark)
 {
     /* Field by field, in registers: copying the struct through the stack costs more than the rest.
      */
-    snug_arena_restore(arena, mark.next, mark.padding, mark.spent, mark.depth);
+    snug_arena_rewind_slow(arena, mark.next, mark.padding, mark.spent, mark.depth);
 }
 
 /* One T, or `count` of them, at T's own alignment. No C++ constructor or destructor runs. */

@@ -102,6 +102,8 @@ static inline void snug_pool_free(snug_pool *pool, void *slot)
         snug_pool_free_slow(pool, slot);
         return;
     }
+    if (!link)
+        __builtin_unreachable(); /* for static analysers: NULL is out of range */
     link->next = freed;
     window->freed = link;
 }

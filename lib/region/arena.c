@@ -90,7 +90,8 @@ static void cut(snug_arena *arena, char *next, size_t padding, size_t spent)
     arena->window.spent = spent;
 }
 
-void snug_arena_restore(snug_arena *arena, char *next, size_t padding, size_t spent, size_t depth)
+void snug_arena_rewind_slow(snug_arena *arena, char *next, size_t padding, size_t spent,
+                            size_t depth)
 {
     if (depth < arena->window.depth)
         arena->growth->unwind(arena, depth);

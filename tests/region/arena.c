@@ -73,9 +73,9 @@ ArenaTest(typed_and_zeroed_forms)
     snug_arena_reset(arena);
 
     cr_assert(bytes_are(snug_arena_calloc(arena, 7, 3), 21, 0));
-    struct line *lines[] = {
-        SNUG_ARENA_NEW_ZEROED(arena, struct line), SNUG_ARENA_ARRAY_ZEROED(arena, struct line, 3),
-        SNUG_ARENA_NEW(arena, struct line), SNUG_ARENA_ARRAY(arena, struct line, 2)};
+    void *lines[] = {SNUG_ARENA_NEW_ZEROED(arena, struct line),
+                     SNUG_ARENA_ARRAY_ZEROED(arena, struct line, 3),
+                     SNUG_ARENA_NEW(arena, struct line), SNUG_ARENA_ARRAY(arena, struct line, 2)};
     for (size_t i = 0; i < COUNT(lines); i++)
         cr_assert(lines[i] && snug_pointer_is_aligned(256, lines[i]));
     cr_assert(bytes_are(lines[0], 256, 0) && bytes_are(lines[1], 768, 0));
@@ -142,6 +142,7 @@ ArenaTest(growing_in_small_steps_is_linear)
     char *block = NULL;
     for (size_t size = 0; size < final; size += step) {
         char *grown = snug_arena_realloc(arena, block, size, size + step);
+        REQUIRE(grown);
         copied += grown == block ? 0 : size;
         block = grown;
         block[size] = (char)(size / step);

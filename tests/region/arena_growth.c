@@ -217,20 +217,21 @@ static void run_scope(struct model *model, int depth)
     model->asked = asked;
 }
 
+static void run_model(snug_arena *arena, uint64_t seed)
+{
+    struct model model = {.arena = arena, .seed = seed};
+    for (int round = 0; round < 30; round++)
+        run_scope(&model, 0);
+    cr_assert_eq(snug_arena_get_stats(arena).padding_bytes, 0);
+    snug_arena_destroy(arena);
+}
+
 Test(arena_growth, random_nested_scopes_agree_with_a_model)
 {
     static char buffer[100 * KIB];
-    snug_arena *arenas[] = {
-        snug_arena_create(NULL),
-        snug_arena_create(&(snug_arena_options){.first_chunk = 1, .keep = SNUG_ARENA_KEEP_FIRST}),
-        snug_arena_create(&(snug_arena_options){.limit = 150 * KIB}),
-        snug_arena_create_in(buffer + 1, sizeof buffer - 1),
-    };
-    for (size_t i = 0; i < COUNT(arenas); i++) {
-        struct model model = {.arena = arenas[i], .seed = i + 1};
-        for (int round = 0; round < 30; round++)
-            run_scope(&model, 0);
-        cr_assert_eq(snug_arena_get_stats(arenas[i]).padding_bytes, 0);
-        snug_arena_destroy(arenas[i]);
-    }
+    const snug_arena_options frugal = {.first_chunk = 1, .keep = SNUG_ARENA_KEEP_FIRST};
+    run_model(snug_arena_create(NULL), 1);
+    run_model(snug_arena_create(&frugal), 2);
+    run_model(snug_arena_create(&(snug_arena_options){.limit = 150 * KIB}), 3);
+    run_model(snug_arena_create_in(buffer + 1, sizeof buffer - 1), 4);
 }

@@ -15,9 +15,12 @@ static size_t arena_block_size = SIZE;
 
 static volatile char *take(void)
 {
-    if (arena)
-        return snug_arena_alloc(arena, arena_block_size);
-    return pool ? snug_pool_alloc(pool) : snug_malloc(SIZE);
+    char *block = arena  ? snug_arena_alloc(arena, arena_block_size)
+                  : pool ? snug_pool_alloc(pool)
+                         : snug_malloc(SIZE);
+    if (!block)
+        abort();
+    return block;
 }
 
 static void give_back(volatile char *block)

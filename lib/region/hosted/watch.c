@@ -82,8 +82,7 @@ struct watch *watch_start_on_heap(void)
 enum overlap {
     APART,
     HOLDS_BUFFER,
-    /* The watch is on a buffer that is being used again, though nothing destroyed what was in it.
-     */
+    /* The watched buffer is being used again, though what lived in it was not destroyed. */
     OVERWRITTEN,
     PARTLY_OVERWRITTEN,
 };

@@ -6,15 +6,17 @@ int main(void);
 
 enum { FAULT_STATUS = 255 };
 
-static _Noreturn void finish(int status)
+/* The emulator finds the arguments in r0 and r1, where the calling convention has put them. */
+__attribute__((naked)) static void semihost(__attribute__((unused)) uint32_t operation,
+                                            __attribute__((unused)) const uint32_t *arguments)
+{
+    __asm__("bkpt 0xab");
+}
+
+static void finish(int status)
 {
     enum { SYS_EXIT_EXTENDED = 0x20, APPLICATION_EXIT = 0x20026 };
-    const uint32_t arguments[] = {APPLICATION_EXIT, (uint32_t)status};
-    for (;;)
-        __asm__ volatile("mov r1, %0; movs r0, %1; bkpt 0xab"
-                         :
-                         : "r"(arguments), "i"(SYS_EXIT_EXTENDED)
-                         : "r0", "r1", "memory");
+    semihost(SYS_EXIT_EXTENDED, (const uint32_t[]){APPLICATION_EXIT, (uint32_t)status});
 }
 
 static void start(void)
