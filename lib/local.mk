@@ -3,7 +3,8 @@ library_cflags = $(AM_CFLAGS) -fvisibility=hidden -fno-builtin-malloc -fno-plt -
 	-falign-functions=64
 # No -Bsymbolic: the libraries share their state, and a program may replace any operator new.
 # nodelete: a thread that exits after dlclose still runs the heap's key destructor.
-library_ldflags = -version-info 0:0:0 -no-undefined -Wl,-z,nodelete \
+# static-libgcc: on 32-bit ARM, division and unwind tables would otherwise need libgcc_s.
+library_ldflags = -version-info 0:0:0 -no-undefined -Wl,-z,nodelete -Wc,-static-libgcc \
 	-Wl,--version-script=lib/package/libsnug.map
 
 noinst_LTLIBRARIES += libcore.la

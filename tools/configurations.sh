@@ -86,6 +86,8 @@ describe_configuration() {
         libraries_only
         with_sanitizer undefined
         options+=(--enable-fuzzer)
+        # The sanitizer allocates from .preinit_array, before there is an environment to read.
+        leave_out 'tests/heap/(environment.sh|settings-probe)'
         leave_out 'tests/system/(load|kernels.sh|api-on-kernel)'
         ;;
     tsan)
@@ -119,7 +121,7 @@ describe_configuration() {
         ;;
     armhf)
         libraries_only
-        under_qemu arm-linux-gnueabihf qemu-arm
+        under_qemu arm-linux-gnueabihf 'qemu-arm -E LD_PRELOAD=tests/support/.libs/libno-mremap.so'
         ;;
     package)
         libraries_only

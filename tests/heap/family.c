@@ -129,10 +129,12 @@ Test(family, aligned_alloc_wants_a_power_of_two_but_any_size)
 
 Test(family, memalign_rounds_the_alignment_up)
 {
-    const volatile size_t aligns[][2] = {{0, 16}, {3, 16}, {24, 32}, {100, 128}, {4097, 8192}};
+    const size_t aligns[][2] = {{0, 16}, {1, 16}, {3, 16}, {24, 32}, {100, 128}, {4097, 8192}};
+    /* Called by name, it would let the compiler assume the alignment as it was given. */
+    void *(*volatile allocate)(size_t, size_t) = memalign;
     for (size_t i = 0; i < COUNT(aligns); i++)
         for (int round = 0; round < 8; round++)
-            cr_assert(is_snugs(memalign(aligns[i][0], 10), aligns[i][1], 10), "%zu", aligns[i][0]);
+            cr_assert(is_snugs(allocate(aligns[i][0], 10), aligns[i][1], 10), "%zu", aligns[i][0]);
     cr_assert(FAILS_WITH(EINVAL, memalign(largest_size / 2 + 2, 10)));
     cr_assert(FAILS_WITH(ENOMEM, memalign(largest_size / 2 + 1, 10)));
 }

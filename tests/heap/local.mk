@@ -27,11 +27,10 @@ tests_heap_malloc_SOURCES = tests/heap/family.c tests/heap/forks.c
 tests_heap_malloc_CFLAGS = $(test_cflags)
 tests_heap_malloc_LDADD = $(with_libsnug_malloc) tests/heap/libcareful.la $(CRITERION_LIBS)
 
-# -rpath makes libtool build a shared library although it is never installed.
 check_LTLIBRARIES += tests/heap/libcareful.la
 tests_heap_libcareful_la_SOURCES = tests/heap/careful_library.c tests/heap/careful_library.h
 tests_heap_libcareful_la_CFLAGS = $(test_cflags)
-tests_heap_libcareful_la_LDFLAGS = -rpath $(abs_builddir) -avoid-version
+tests_heap_libcareful_la_LDFLAGS = $(check_library_ldflags)
 
 tests_heap_lifetime_SOURCES = tests/heap/lifetime.c
 tests_heap_lifetime_CFLAGS = $(test_cflags)

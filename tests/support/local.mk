@@ -14,6 +14,13 @@ tests_support_libsupport_la_SOURCES = \
 	tests/support/usage.c tests/support/usage.h
 tests_support_libsupport_la_CFLAGS = $(test_cflags)
 
+# -rpath makes libtool build a shared library although it is never installed.
+check_library_ldflags = -rpath $(abs_builddir) -avoid-version
+
+check_LTLIBRARIES += tests/support/libno-mremap.la
+tests_support_libno_mremap_la_SOURCES = tests/support/no_mremap.c
+tests_support_libno_mremap_la_LDFLAGS = $(check_library_ldflags)
+
 # Links the static library over tests/support/kernel.c.
 kernel_ldflags = -static \
 	-Wl,--wrap=mmap,--wrap=munmap,--wrap=mremap,--wrap=madvise,--wrap=mincore,--wrap=sysconf
