@@ -4,8 +4,7 @@
 all_configurations=(native i386 clang ubsan tsan valgrind musl static aarch64 armhf package)
 
 optional_parts=(command layout-command firmware-tests checker-tests region-bench)
-part_lists=(command region bench)
-if [[ -f tools/packages/layout.txt ]]; then part_lists+=(layout); fi
+part_lists=(command layout region bench)
 
 # Demanding a part makes anything that it lacks an error.
 with_every_part() {

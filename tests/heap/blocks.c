@@ -36,7 +36,7 @@ Test(blocks, calloc_clears_memory_that_was_used)
                     snug_trim();
                 void *block = snug_aligned_calloc(align, sizes[i], 1);
                 cr_assert(block != NULL && (uintptr_t)block % align == 0);
-                cr_assert(bytes_are(block, sizes[i], 0), "%zu at %zu", sizes[i], align);
+                cr_assert(bytes_are(block, snug_size(block), 0), "%zu at %zu", sizes[i], align);
                 snug_free(block);
             }
         }

@@ -104,7 +104,7 @@ static void replace(struct model *model, struct model_block *block, size_t align
         return;
     REQUIRE(snug_size(start) == snug_aligned_good_size(align, size), "%zu at %zu", size, align);
     if (zeroed)
-        check_zero(start, size);
+        check_zero(start, snug_size(start));
     record(model, block, start, align, size);
 }
 

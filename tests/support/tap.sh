@@ -29,6 +29,7 @@ same() {
     [[ $1 == "$2" ]] || { printf 'got:      %s\nexpected: %s\n' "$1" "$2" && false; }
 }
 
+# A script's last command.
 finish() {
-    exit $((failures > 0))
+    ((failures == 0))
 }

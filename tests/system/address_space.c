@@ -7,7 +7,9 @@
 #include <errno.h>
 #include <snug.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #define LIMIT (256 * MIB)
 
@@ -70,22 +72,36 @@ Test(address_space, one_block_grows_to_over_80_percent_of_the_limit)
     free(block);
 }
 
-Test(address_space, a_small_heap_takes_little)
+Test(address_space, a_refused_realloc_takes_none_of_the_limit)
 {
-    size_t before = usage_address_space();
-    void *block = malloc(100);
-    cr_assert(usage_address_space() < 32 * MIB, "%zu then %zu", before, usage_address_space());
+    limit_address_space();
+    void *block = malloc(2 * MIB);
+    for (size_t size = PTRDIFF_MAX; size >= LIMIT; size /= 2)
+        cr_assert(snug_realloc(block, size) == NULL, "%zu", size);
+    check_fills_the_limit(16, 5000);
     free(block);
+}
+
+/* mlockall counts address space, touched or not. Root is exempt from the limit. */
+Test(address_space, a_small_heap_can_be_locked_under_the_usual_limit)
+{
+    const uid_t nobody = 65534;
+    cr_assert(setrlimit(RLIMIT_MEMLOCK, &(struct rlimit){8 * MIB, 8 * MIB}) == 0);
+    cr_assert(geteuid() != 0 || setuid(nobody) == 0);
+    free(malloc(10));
+    cr_assert(mlockall(MCL_CURRENT | MCL_FUTURE) == 0, "%zu", usage_address_space());
+    cr_assert(snug_calloc(100, KIB) != NULL);
 }
 
 /* The default vm.max_map_count is 65,530. */
 Test(address_space, many_large_blocks_with_holes_between_need_few_mappings)
 {
-    static void *blocks[200000];
+    enum { BLOCKS = 200000 };
+    void **blocks = calloc(BLOCKS, sizeof *blocks);
     const size_t sizes[] = {10 * KIB, 140 * KIB, 1100 * KIB, 5 * MIB};
     for (size_t which = 0; which < COUNT(sizes); which++) {
         size_t fitting = PTRDIFF_MAX / sizes[which];
-        size_t count = fitting < COUNT(blocks) ? fitting : COUNT(blocks);
+        size_t count = fitting < BLOCKS ? fitting : BLOCKS;
         for (size_t i = 0; i < count; i++)
             cr_assert((blocks[i] = malloc(sizes[which])) != NULL, "%zu of %zu", i, sizes[which]);
         for (size_t parity = 0; parity < 2; parity++) {
@@ -96,6 +112,7 @@ Test(address_space, many_large_blocks_with_holes_between_need_few_mappings)
             cr_assert(usage_mappings() < 6553, "%zu at size %zu", usage_mappings(), sizes[which]);
         }
     }
+    free(blocks);
 }
 
 /* Each move costs up to the block's size, whether bytes or page tables are copied. */

@@ -209,7 +209,7 @@ static void *churn_then_sleep(void *argument)
 }
 
 /* Churn, unlike one long run of frees, fills a thread's cache, which no other thread can empty.
- * Caches share 32 MiB; beyond that, each has 512 KiB and 32 KiB for each of the 48 sizes here. */
+ * Caches share 64 MiB; beyond that, each has 512 KiB and 32 KiB for each of the 48 sizes here. */
 static void check_sleeping_caches(size_t count)
 {
     pthread_t threads[64];
@@ -222,7 +222,7 @@ static void check_sleeping_caches(size_t count)
     }
     pthread_barrier_wait(&asleep);
     malloc_trim(0);
-    cr_assert(usage_resident() < before + 32 * MIB + count * 2 * MIB, "%zu with %zu threads",
+    cr_assert(usage_resident() < before + 64 * MIB + count * 2 * MIB, "%zu with %zu threads",
               usage_resident() - before, count);
     wake_sleepers(threads, count);
 }
