@@ -64,9 +64,8 @@ static void end_phase(struct harness *harness)
 {
     struct phase *phase = &harness->phase;
     double elapsed = stopwatch_now() - phase->started, rounds = (double)phase->rounds;
-    /* A timed phase that ends far too soon was sized on a heap that had not settled: it is redone.
-     */
     double share = elapsed / harness->seconds;
+    /* A timed phase that ends far too soon was sized on an unsettled heap, and is redone. */
     if (phase->is_timed && (share > least_timed || harness->fixed_rounds)) {
         harness->result = 1e9 * elapsed / (double)phase->operations;
         phase->rounds = 0;

@@ -56,6 +56,12 @@ keeps_reports_out_of_captured_output() {
     same "$(cat "$scratch/out")" "<>"
 }
 
+works_with_closed_streams() {
+    "$snug" run --report sh -c '"$0" allocate; test ! -e /proc/$$/fd/0' "$subject" <&- >&- 2>"$scratch/err"
+    same "$(subject_blocks "$scratch/err")" 1000
+    "$snug" compare --runs 1 --align 16 cat <&- | grep '^snug/16 .* MiB'
+}
+
 keeps_other_preloads() {
     same "$(LD_PRELOAD=libm.so.6 "$snug" run printenv LD_PRELOAD)" "$(realpath "$library"):libm.so.6"
 }
@@ -106,6 +112,7 @@ check "one report covers forks and children" reports 4000 \
 check "a program that closes stderr gets a report" reports 1000 "$subject" close-stderr allocate
 check "a program that is killed gets a report" reports 1000 "$subject" allocate die
 check "a child's captured output holds no report" keeps_reports_out_of_captured_output
+check "closed standard streams stay closed and do no harm" works_with_closed_streams
 check "other preloads stay" keeps_other_preloads
 check "a static program is named" warns_of "statically linked" -static
 check "a static position-independent program is named" warns_of "statically linked" -static-pie

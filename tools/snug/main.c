@@ -5,9 +5,11 @@
 #include "measure/text.h"
 
 #include <err.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static const char help[] =
     "Usage: snug COMMAND [OPTION...]\n"
@@ -73,8 +75,20 @@ static int dispatch(int argc, char **argv)
     errx(EXIT_USAGE, "'%s' is not run, compare, overhead or layout; see 'snug --help'", word);
 }
 
+/* Keeps our own files off the numbers of standard streams that the user has closed. Writing to one
+ * still fails, and a program that we exec still finds it closed. */
+static void reserve_standard_streams(void)
+{
+    int fd;
+    do
+        fd = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    while (fd >= 0 && fd <= STDERR_FILENO);
+    close(fd);
+}
+
 int main(int argc, char **argv)
 {
+    reserve_standard_streams();
     if (argc < 2) {
         fputs(help, stderr);
         return EXIT_USAGE;
