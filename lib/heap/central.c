@@ -11,12 +11,6 @@
 
 struct centrals snug_private_centrals;
 
-/* About the memory that one block keeps resident when it has its pages to itself. */
-static size_t pinned_bytes(const struct central *central)
-{
-    return max_size(size_class_bytes(central->size_class), PAGE);
-}
-
 static void publish_spare(struct central *central, size_t spare)
 {
     size_t change = spare - central->spare_bytes;
@@ -32,7 +26,8 @@ static inline void settle_and_unlock(struct central *central)
 {
     central->touched_bytes = min_size(central->touched_bytes, central->slab_bytes);
     size_t occupied = excess(central->touched_bytes, central->empty_bytes);
-    bool scattered = occupied > (uint64_t)central->lent * pinned_bytes(central) * 4;
+    bool scattered =
+        occupied > (uint64_t)central->lent * size_class_pinned_bytes(central->size_class) * 4;
     size_t spare = central->empty_bytes + (scattered ? occupied : 0);
     if (spare != central->spare_bytes)
         publish_spare(central, spare);
@@ -61,7 +56,7 @@ static size_t take_and_unlock(struct central *central, void **blocks, size_t cou
             list_remove(&central->partial, &slab->link);
     }
     SNUG_POKE(central->lent, central->lent + taken);
-    central->touched_bytes += taken * pinned_bytes(central);
+    central->touched_bytes += taken * size_class_pinned_bytes(central->size_class);
     settle_and_unlock(central);
     return taken;
 }
@@ -208,7 +203,8 @@ size_t central_purge(bool every_class)
         lock_acquire(&central->lock);
         for (struct span *slab = list_first(&central->partial); slab; slab = list_next(&slab->link))
             released += slab_purge(slab);
-        uint64_t pinned = (uint64_t)central->lent * pinned_bytes(central) + central->empty_bytes;
+        uint64_t pinned = (uint64_t)central->lent * size_class_pinned_bytes(central->size_class) +
+                          central->empty_bytes;
         if (pinned < central->touched_bytes)
             central->touched_bytes = (size_t)pinned;
         settle_and_unlock(central);

@@ -115,7 +115,7 @@ static const char *check_cache(const struct cache *cache, struct tally *tally)
 {
     for (size_t size_class = FIRST_CLASS; size_class <= LAST_CLASS; size_class++) {
         const struct snug_free_block *block = cache->stacks.top[size_class];
-        for (size_t left = cache_count(cache, size_class); left > 0; left--, block = block->next) {
+        for (size_t left = stack_count(cache, size_class); left > 0; left--, block = block->next) {
             tally->address = (uintptr_t)block;
             if (snug_class_at(block) != size_class ||
                 slab_holds(*pagemap_span(tally->address), tally->address))

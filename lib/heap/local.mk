@@ -5,6 +5,7 @@ core_sources += \
 	lib/heap/api.c \
 	lib/heap/block.c lib/heap/block.h \
 	lib/heap/cache.c lib/heap/cache.h \
+	lib/heap/capacity.c lib/heap/capacity.h \
 	lib/heap/central.c lib/heap/central.h \
 	lib/heap/check.c \
 	lib/heap/entry.c lib/heap/entry.h \
@@ -22,6 +23,7 @@ core_sources += \
 	lib/heap/size_class.c lib/heap/size_class.h \
 	lib/heap/slab.c lib/heap/slab.h \
 	lib/heap/span.c lib/heap/span.h \
+	lib/heap/stack.c lib/heap/stack.h \
 	lib/heap/stats.c \
 	lib/heap/supply.c lib/heap/supply.h \
 	lib/heap/threads.c lib/heap/threads.h \

@@ -4,6 +4,7 @@
 #include "heap/runs.h"
 #include "heap/settings.h"
 #include "heap/size_class.h"
+#include "platform/checker.h"
 
 #include <string.h>
 
@@ -37,6 +38,7 @@ static struct span *map_chunk(size_t bytes)
     }
     if (settings->huge_pages == HUGE_PAGES_ALWAYS)
         os_allow_huge(start, bytes);
+    checker_add_roots(start, bytes);
     set_mapped(runs->mapped_bytes + bytes);
     struct span *span = span_create();
     runs_place(span, (uintptr_t)start, bytes);
@@ -158,6 +160,7 @@ bool pages_remap(struct span *span, size_t bytes)
     void *moved = pagemap_reserve(bytes) ? os_remap(span_memory(span), span->bytes, bytes) : NULL;
     if (moved) {
         pagemap_cover((uintptr_t)moved, bytes);
+        checker_add_roots(moved, bytes);
         pagemap_mark(span_start(span), NO_CLASS);
         pagemap_mark((uintptr_t)moved, LONE_CLASS);
         set_mapped(runs->mapped_bytes - span->bytes + bytes);

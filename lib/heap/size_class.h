@@ -39,4 +39,17 @@ static inline size_t size_class_bytes(size_t size_class)
     return snug_private_tables.size[size_class];
 }
 
+/* `bytes` divided by the size, without a division. Exact for a slab's multiples of the
+ * size, and otherwise at most one over. */
+static inline size_t size_class_blocks_in(size_t size_class, size_t bytes)
+{
+    return (size_t)((uint64_t)bytes * snug_private_tables.reciprocal[size_class] >> 32);
+}
+
+/* About the memory that one block keeps resident when it has its pages to itself. */
+static inline size_t size_class_pinned_bytes(size_t size_class)
+{
+    return max_size(size_class_bytes(size_class), PAGE);
+}
+
 #endif

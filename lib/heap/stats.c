@@ -1,3 +1,4 @@
+#include "heap/capacity.h"
 #include "heap/central.h"
 #include "heap/guarded.h"
 #include "heap/pagemap.h"
@@ -18,7 +19,7 @@ snug_heap_stats snug_stats(void)
         in_slabs += central->slab_bytes;
         lent += central->lent * size_class_bytes(central->size_class);
     }
-    size_t running = snug_private_cache_budget.caches;
+    size_t running = budget->caches;
     size_t live_in_slabs = excess(lent, threads_cached_bytes());
     size_t metadata = span_pool_bytes() + pagemap_bytes() +
                       (running + threads->idle_count) * threads->record_bytes;

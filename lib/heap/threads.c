@@ -1,5 +1,6 @@
 #include "heap/threads.h"
 
+#include "heap/capacity.h"
 #include "heap/settings.h"
 #include "platform/task.h"
 
@@ -17,8 +18,6 @@ SNUG_THREAD_LOCAL struct snug_stacks *snug_private_stacks = &snug_private_thread
 /* The C library still frees after a thread's last key destructor, and must not get a new cache. */
 PROCESS_WIDE SNUG_THREAD_LOCAL bool snug_private_thread_has_ended;
 
-static atomic_size_t *const running_count = &snug_private_cache_budget.caches;
-
 static size_t quietest_shard(void)
 {
     size_t quietest = 0;
@@ -35,14 +34,14 @@ static void list_as_running(struct record *record)
         centrals->last_shard = shard;
     threads->threads_in[shard]++;
     list_prepend(&threads->running, &record->link);
-    ++*running_count;
+    budget->caches++;
 }
 
 static void unlist(struct record *record)
 {
     threads->threads_in[record->cache.shard]--;
     list_remove(&threads->running, &record->link);
-    --*running_count;
+    budget->caches--;
 }
 
 static void retire(struct record *record)
@@ -86,7 +85,7 @@ static void sweep(void)
             retire(record);
         }
     }
-    threads->next_sweep = max_size(2 * *running_count, FIRST_SWEEP);
+    threads->next_sweep = max_size(2 * budget->caches, FIRST_SWEEP);
 }
 
 static struct record *take_idle(void)
@@ -103,7 +102,7 @@ static struct record *enlist(void)
 {
     struct task self = task_self();
     lock_acquire(&threads->lock);
-    if (*running_count >= threads->next_sweep)
+    if (budget->caches >= threads->next_sweep)
         sweep();
     struct record *record = take_idle();
     if (record || (record = os_map(threads->record_bytes))) {
@@ -145,7 +144,7 @@ void threads_trim(void)
 void threads_forget_others(void)
 {
     struct cache *own = threads_own_cache();
-    snug_private_cache_budget.grown_bytes = own ? own->grown_bytes : 0;
+    budget->grown_bytes = own ? own->grown_bytes : 0;
     struct record *next;
     for (struct record *record = list_first(&threads->running); record; record = next) {
         next = list_next(&record->link);
@@ -160,7 +159,7 @@ bool threads_hold(size_t size_class, const void *block)
 {
     lock_acquire(&threads->lock);
     const struct record *record = list_first(&threads->running);
-    while (record && !cache_holds(&record->cache, size_class, block))
+    while (record && !stack_holds(&record->cache, size_class, block))
         record = list_next(&record->link);
     lock_release(&threads->lock);
     return record;

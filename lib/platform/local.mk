@@ -1,4 +1,5 @@
 core_sources += \
+	lib/platform/checker.c lib/platform/checker.h \
 	lib/platform/keep_errno.h \
 	lib/platform/lock.c lib/platform/lock.h \
 	lib/platform/memcheck.c lib/platform/memcheck.h \
@@ -6,4 +7,5 @@ core_sources += \
 	lib/platform/os.c lib/platform/os.h \
 	lib/platform/shared.h \
 	lib/platform/streams.h \
-	lib/platform/task.c lib/platform/task.h
+	lib/platform/task.c lib/platform/task.h \
+	lib/platform/valgrind.h

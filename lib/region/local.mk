@@ -9,7 +9,6 @@ core_sources += \
 	lib/region/pool.c lib/region/pool_core.h \
 	lib/region/watch.h \
 	lib/region/hosted/arena_growth.c lib/region/hosted/arena_print.c \
-	lib/region/hosted/checker.c lib/region/hosted/checker.h \
 	lib/region/hosted/chunk.c lib/region/hosted/chunk.h \
 	lib/region/hosted/pool_growth.c \
 	lib/region/hosted/watch.c

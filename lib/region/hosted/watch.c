@@ -1,10 +1,10 @@
 #include "region/watch.h"
 
+#include "platform/checker.h"
 #include "platform/lock.h"
 #include "platform/memcheck.h"
 #include "platform/message.h"
 #include "platform/shared.h"
-#include "region/hosted/checker.h"
 
 #include <snug/heap.h>
 #include <snug/pool.h>
@@ -142,11 +142,9 @@ void watch_add_span(struct watch *watch, char *base, size_t size)
     watch->spans = span;
     lock_release(&watches->lock);
 
-    if (watch->on_heap) {
-        /* Shrunk into its leading gap, the chunk no longer stands in for its blocks in reports. */
+    /* Shrunk into its leading gap, the chunk no longer stands in for its blocks in reports. */
+    if (watch->on_heap)
         memcheck_resized(base, size, 1);
-        checker_add_roots(base, size);
-    }
     /* Each half of a gap is described by the block next to it. */
     checker_open_group(span, watch->on_heap ? WATCH_GAP / 2 : 0);
     checker_forbid(base, size);
@@ -195,7 +193,6 @@ void watch_remove_span(struct watch *watch, const char *base)
         return;
     }
     memcheck_resized(span->base, 1, span->size);
-    checker_remove_roots(base, span->size);
     if (checker_is_sanitizer())
         retire(span);
     else

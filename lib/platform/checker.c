@@ -1,16 +1,7 @@
-#include "region/hosted/checker.h"
+#include "platform/checker.h"
 
 #include "platform/memcheck.h"
-
-#include <config.h>
-
-#ifdef HAVE_VALGRIND_MEMCHECK_H
-#include <valgrind/memcheck.h>
-#define MEMCHECK(request, a, b, c, d)                                                              \
-    VALGRIND_DO_CLIENT_REQUEST_EXPR(0, VG_USERREQ__##request, a, b, c, d, 0)
-#else
-#define MEMCHECK(request, a, b, c, d) ((void)(a), (void)(b), (void)(c), (void)(d), 0)
-#endif
+#include "platform/valgrind.h"
 
 /* Weak, so that the installed library finds them in a program built with AddressSanitizer. */
 #define SANITIZER __attribute__((weak, visibility("default")))
@@ -20,7 +11,6 @@ SANITIZER int __asan_address_is_poisoned(const volatile void *byte);
 SANITIZER void __asan_report_error(void *pc, void *bp, void *sp, void *address, int is_write,
                                    size_t size);
 SANITIZER void __lsan_register_root_region(const void *bytes, size_t size);
-SANITIZER void __lsan_unregister_root_region(const void *bytes, size_t size);
 
 bool checker_is_sanitizer(void)
 {
@@ -64,12 +54,6 @@ void checker_add_roots(const void *bytes, size_t size)
 {
     if (__lsan_register_root_region)
         __lsan_register_root_region(bytes, size);
-}
-
-void checker_remove_roots(const void *bytes, size_t size)
-{
-    if (__lsan_unregister_root_region)
-        __lsan_unregister_root_region(bytes, size);
 }
 
 void checker_open_group(const void *group, size_t gap)

@@ -15,9 +15,9 @@ void checker_allow(void *bytes, size_t size);
 void checker_reveal(void *bytes, size_t size);
 bool checker_is_forbidden(void *byte);
 
-/* Memory that may hold the only pointer to a block of malloc's. */
+/* Memory that may hold the only pointer to a block of malloc's. LeakSanitizer skips what has been
+ * unmapped since. */
 void checker_add_roots(const void *bytes, size_t size);
-void checker_remove_roots(const void *bytes, size_t size);
 
 /* Memcheck's record of blocks, in groups named by any address. Blocks must not overlap. */
 void checker_open_group(const void *group, size_t gap);
