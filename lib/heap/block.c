@@ -92,7 +92,7 @@ void *block_allocate_lone(size_t align, size_t bytes, bool zeroed)
 void *block_allocate(size_t align, size_t bytes, bool zeroed)
 {
     /* Only the page heap knows which pages are zero already. */
-    if (bytes > (zeroed ? LARGEST_SHARED_BYTES : LARGEST_CLASS_BYTES))
+    if (bytes > LARGEST_CLASS_BYTES || (zeroed && bytes >= LARGEST_SHARED_BYTES))
         return block_allocate_lone(align, bytes, zeroed);
     void *block = allocate_in_class(size_class_of(bytes - 1));
     return block && zeroed ? memset(block, 0, bytes) : block;

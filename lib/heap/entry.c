@@ -58,7 +58,7 @@ void *entry_calloc(size_t count, size_t size, size_t align)
     size_t size_class;
     size = entry_array_bytes(count, size);
     if (!snug_find_class(max_size(align, 1), size, &size_class) ||
-        size_class_bytes(size_class) > LARGEST_SHARED_BYTES || !snug_pop(size_class, &block))
+        size_class_bytes(size_class) >= LARGEST_SHARED_BYTES || !snug_pop(size_class, &block))
         return allocate(size, align, true);
     return memset(block, 0, size_class_bytes(size_class));
 }
