@@ -44,3 +44,15 @@ query() {
 
 # The jq filter for a row of worked-examples.tsv.
 rows='.[] | [.target, .type, .size, .align, (.members | map(.bit_offset / 8) | join(","))] | @tsv'
+
+# refuses TEXT ARGUMENT...: exits with 2, says TEXT on stderr and prints no result.
+refuses() {
+    local text=$1 status=0
+    shift
+    "$layout" "$@" >stdout 2>stderr || status=$?
+    expect "2" "$status$(cat stdout)"
+    grep -qF -- "$text" stderr || expect "$text" "$(cat stderr)"
+}
+
+cp "$inputs"/samples/* .
+echo 'struct between { char c; double d; int i; };' >between.h

@@ -13,11 +13,13 @@ tests_layout_api_CFLAGS = $(test_cflags) \
 	-DEXAMPLES_TSV='"$(abs_srcdir)/tests/layout/worked-examples.tsv"'
 tests_layout_api_LDADD = libsnug.la tests/support/libsupport.la $(CRITERION_LIBS)
 
-EXTRA_DIST += tests/layout/common.sh tests/layout/compilers.sh tests/layout/samples
+layout_scripts = \
+	tests/layout/compilers.sh tests/layout/input.sh tests/layout/output.sh tests/layout/reorder.sh
+EXTRA_DIST += $(layout_scripts) tests/layout/common.sh tests/layout/samples
 
 if BUILD_LAYOUT_COMMAND
 check_PROGRAMS += tests/layout/oracle
-TESTS += tests/layout/compilers.sh
+TESTS += $(layout_scripts)
 
 tests_layout_oracle_SOURCES = tests/layout/oracle.c tests/layout/sampler.c tests/layout/sampler.h
 tests_layout_oracle_CFLAGS = $(test_cflags)

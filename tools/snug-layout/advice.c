@@ -5,20 +5,20 @@
 #include <stdio.h>
 #include <unistd.h>
 
-static void print_saving(const struct record *record)
+/* `indent` starts the second half: a new line, or the same one for a tool that reads lines. */
+static void print_saving(const struct record *record, const char *indent)
 {
     snug_reordering best = record->advice->best;
     uint64_t block = record_heap_block(record, record->layout.size);
     uint64_t best_block = record_heap_block(record, best.size);
-    printf("%s could shrink from %" PRIu64 " to ", record->name, record->layout.size);
+    printf("%s on %s could shrink from %" PRIu64 " to ", record->name, record->target, record->layout.size);
     text_print(STYLE_GOOD, "%s", text_count(best.size, "byte").text);
-    printf(" on %s (%s) by moving %s", record->target,
-           best.proven ? "the proven minimum" : "the smallest found",
+    printf(":%s%s, by moving %s", indent, best.proven ? "the proven minimum" : "the smallest found",
            text_count(best.moved, "member").text);
     if (record->is_inner)
         putchar('\n');
     else if (best_block < block)
-        printf("; its heap block from %" PRIu64 " to %" PRIu64 "\n", block, best_block);
+        printf("; its heap block falls from %" PRIu64 " to %" PRIu64 "\n", block, best_block);
     else
         printf("; its heap block stays %" PRIu64 "\n", block);
 }
@@ -80,7 +80,7 @@ static bool print_shrinkable(const Versions *versions, bool with_places, bool wi
                 continue;
             if (with_places)
                 text_print(STYLE_BOLD, "%s:%u: ", record->file, record->line);
-            print_saving(record);
+            print_saving(record, with_places ? " " : "\n  ");
             g_ptr_array_remove_index(waiting, i--);
         }
         if (with_declarations)

@@ -108,6 +108,15 @@ CXCompilationDatabase flags_open_database(const char *build_dir)
     return NULL;
 }
 
+/* A cross compiler's name starts with its target, as in arm-none-eabi-gcc. */
+static void add_target_of(GPtrArray *flags, const char *compiler)
+{
+    g_autofree char *name = g_path_get_basename(compiler);
+    g_auto(GStrv) parts = g_regex_split_simple("-(gcc|g\\+\\+|cc|c\\+\\+|clang)", name, 0, 0);
+    if (parts[0] && parts[1] && text_matches(parts[0], "*-*|avr|msp430"))
+        flags_add(flags, "--target=%s", parts[0]);
+}
+
 void flags_append_recorded(GPtrArray *flags, CXCompilationDatabase database, const char *path)
 {
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
@@ -120,6 +129,8 @@ void flags_append_recorded(GPtrArray *flags, CXCompilationDatabase database, con
     g_autofree char *source = g_canonicalize_filename(listed, directory);
 
     g_autoptr(GPtrArray) recorded = flags_new();
+    g_autofree char *compiler = take_string(clang_CompileCommand_getArg(command, 0));
+    add_target_of(recorded, compiler);
     for (unsigned i = 1; i < clang_CompileCommand_getNumArgs(command); i++) {
         g_autofree char *flag = take_string(clang_CompileCommand_getArg(command, i));
         g_autofree char *as_path = g_canonicalize_filename(flag, directory);

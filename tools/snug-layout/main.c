@@ -26,7 +26,6 @@ static bool plan_file(struct run *run, const char *path)
         complain("%s", error->message);
         return false;
     }
-    GString *text = g_string_new_len(contents, (gssize)length);
     /* A build's flags bring a directory of their own, and clang would take a leading - for a flag.
      */
     if (run->options.build_dir || *path == '-') {
@@ -39,7 +38,7 @@ static bool plan_file(struct run *run, const char *path)
             .options = &run->options,
             .toolchain = toolchains_get(&run->toolchains, path, run->options.targets->pdata[t]),
             .path = path,
-            .text = text,
+            .text = g_string_new_len(contents, (gssize)length),
         };
         if (!survey.toolchain)
             return false;

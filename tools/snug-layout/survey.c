@@ -2,6 +2,7 @@
 
 #include "cursor.h"
 #include "declaration.h"
+#include "encoding.h"
 #include "finder.h"
 #include "model.h"
 #include "pragmas.h"
@@ -269,8 +270,9 @@ void survey_run(struct survey *survey)
     survey->messages = g_string_new(NULL);
     survey->matched = POOL_NEW(survey->pool, bool, survey->options->types->len);
 
-    g_auto(Unit) unit = unit_parse(survey->path, survey->text, survey->toolchain->flags);
+    g_auto(Unit) unit = encoding_parse(survey->path, survey->text, survey->toolchain->flags, survey->toolchain->charset);
     survey->failed = !unit_diagnose(&unit, survey->messages);
     if (!survey->failed)
         study_unit(survey, &unit);
+    g_string_free(g_steal_pointer(&survey->text), TRUE);
 }

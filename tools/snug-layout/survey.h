@@ -9,7 +9,7 @@ struct survey {
     const struct options *options;
     const struct toolchain *toolchain;
     const char *path;
-    const GString *text;
+    GString *text; /* survey_run frees it */
 
     Pool *pool;
     GPtrArray *records;

@@ -50,6 +50,11 @@ G_GNUC_PRINTF(2, 3) static void draw(struct canvas *canvas, const char *format, 
     g_string_append(canvas->out, markup);
 }
 
+static int columns_in(int width)
+{
+    return (width - 2) / LETTER_WIDTH;
+}
+
 static char *shortened(const char *text, int columns)
 {
     if (text_width(text) <= columns)
@@ -113,7 +118,7 @@ static void draw_span(struct canvas *canvas, const struct record *record, const 
             ? g_strdup_printf("… %s of %s …", text_count(row->end - row->start, "byte").text,
                               span_label(record, span))
             : g_strdup(span_label(record, span));
-    int columns = (width - 2) / LETTER_WIDTH;
+    int columns = columns_in(width);
     g_autofree char *label = shortened(text, columns);
     if (*label && (span->kind == SPAN_MEMBER || text_width(text) <= columns))
         draw(canvas, "<text x='%d' y='%d' class='middle'>%s</text>\n", x + width / 2,
@@ -151,7 +156,10 @@ static void draw_notes(struct canvas *canvas, const struct record *record)
         const struct member *member = &record->members[i];
         if (mark_of(record, member))
             draw_line(canvas, "notice", "%s %s", member_label(member), mark_of(record, member));
-        if (record->is_union || member->place.bit_size < 8)
+        bool is_cut_short = member->place.bit_size < 8 * BYTES_PER_ROW &&
+                            text_width(member_label(member)) >
+                                columns_in((int)member->place.bit_size * BYTE_WIDTH / 8);
+        if (record->is_union || is_cut_short)
             draw_line(canvas, "faint", "%s: offset %s, size %s", member->declaration,
                       text_offset(member->place.bit_offset, member->is_bit_field).text,
                       text_size(member->place.bit_size, member->is_bit_field).text);
@@ -188,6 +196,7 @@ static void draw_panel(struct canvas *canvas, const struct record *record,
               "size %" PRIu64 ", heap block %" PRIu64 ", align %" PRIu64 ", padding %" PRIu64,
               layout.size, record_heap_block(record, layout.size), layout.align, layout.padding);
     draw_rows(canvas, record);
+    canvas->top += LINE_HEIGHT / 4;
     draw_notes(canvas, record);
 }
 

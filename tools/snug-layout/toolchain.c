@@ -108,6 +108,9 @@ static void add_header_paths(struct toolchain *toolchain, const char *triple, co
 static struct toolchain *toolchain_new(const struct options *options, GPtrArray *flags,
                                        GPtrArray *recorded, const char *target)
 {
+    g_autofree char *charset = g_strdup(flags_value(flags, "-finput-charset="));
+    if (charset)
+        flags_add(flags, "-finput-charset=UTF-8");
     uint64_t values[PROBE_COUNT] = {0};
     g_autofree char *triple = probe(flags, recorded, values);
     if (!triple)
@@ -115,10 +118,15 @@ static struct toolchain *toolchain_new(const struct options *options, GPtrArray 
     const snug_target *built_in = built_in_target(triple);
     struct toolchain *toolchain = g_new0(struct toolchain, 1);
     toolchain->name = g_strdup(built_in ? built_in->name : triple);
+    toolchain->charset = g_steal_pointer(&charset);
     toolchain->flags = g_ptr_array_ref(flags);
     describe_targets(toolchain, built_in, triple, values);
     apply_packing(toolchain, options->pack);
     add_header_paths(toolchain, triple, target);
+    flags_add(flags, "-Wcomment");
+    /* GCC's max_align_t has a third member there; this adds it after the last one in clang's. */
+    if (built_in == snug_target_find("i386-linux-gnu"))
+        flags_add(flags, "-D__clang_max_align_nonce2=long_double; __float128 quadruple");
     if (toolchain->usual.short_enums && !flags_value(flags, "-fno-short-enums"))
         flags_add(flags, "-fshort-enums");
     return toolchain;

@@ -8,6 +8,7 @@
 struct toolchain {
     char *name;
     GPtrArray *flags;
+    char *charset; /* from -finput-charset, which clang lacks; or NULL */
     bool is_cxx;
     snug_target usual;       /* as the platform's usual compiler lays types out */
     snug_target as_clang;    /* as libclang does, to check each description against */

@@ -4,6 +4,8 @@
 #include "text.h"
 #include <string.h>
 
+#define MULTI_LINE_COMMENT "multi-line // comment"
+
 /* A target with no C++ library installed still has these two, which plain structs often need. */
 static const char cstdint[] = "#pragma once\n#include <stdint.h>\nnamespace std {\n"
                               "#define USE(n) using ::int##n##_t; using ::uint##n##_t;\n"
@@ -66,7 +68,24 @@ static bool is_error(CXDiagnostic diagnostic)
 static bool bears_on_layout(CXDiagnostic diagnostic)
 {
     g_autofree char *text = take_string(clang_getDiagnosticSpelling(diagnostic));
-    return text_matches(text, "multi-line // comment|*#pragma pack*ignor*|*#pragma pack*to be*");
+    return text_matches(text, MULTI_LINE_COMMENT "|*#pragma pack*ignor*|*#pragma pack*to be*");
+}
+
+/* In GBK, Big5 and Shift-JIS a character can end in the byte of a backslash. At the end of a //
+ * comment it hides the next line from a compiler that does not know the encoding. */
+static bool may_lose_a_line(const Unit *unit, CXDiagnostic diagnostic)
+{
+    g_autofree char *message = take_string(clang_getDiagnosticSpelling(diagnostic));
+    if (!g_str_equal(message, MULTI_LINE_COMMENT))
+        return false;
+    CXFile file;
+    size_t size;
+    unsigned backslash = location_offset(clang_getDiagnosticLocation(diagnostic), &file);
+    const char *text = clang_getFileContents(unit->tu, file, &size);
+    const char *next = text + backslash + strcspn(text + backslash, "\n");
+    next += *next == '\n';
+    bool is_blank = strspn(next, " \t\r") == strcspn(next, "\n");
+    return !is_blank && (guchar)text[backslash - 1] >= 0x80 && !g_utf8_validate_len(text, size, NULL);
 }
 
 bool unit_diagnose(const Unit *unit, GString *messages)
@@ -82,6 +101,11 @@ bool unit_diagnose(const Unit *unit, GString *messages)
         compiled &= !is_error(diagnostic);
         if (is_error(diagnostic) || bears_on_layout(diagnostic))
             append_diagnostic(messages, diagnostic);
+        if (may_lose_a_line(unit, diagnostic)) {
+            g_string_append(messages, "error: whether that comment hides the next line depends on the "
+                                      "encoding; name it, as in -- -finput-charset=GBK\n");
+            compiled = false;
+        }
     }
     return compiled;
 }

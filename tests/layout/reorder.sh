@@ -1,0 +1,75 @@
+#!/bin/bash
+# --reorder and --check.
+# shellcheck source=common.sh
+source "$(dirname "$0")/common.sh"
+
+on_x86_64=(--target x86_64-linux-gnu)
+declarations='.. | .best?.declaration // empty'
+
+test_declarations_keep_comments_and_conditions() {
+    query "$declarations" comments.h --reorder "${on_x86_64[@]}" | diff -u reordered.txt -
+    cmp comments.h "$inputs/samples/comments.h"
+}
+
+test_access_is_kept() {
+    expect 'class Account {
+  public:
+    Account() {}
+    double balance() const { return cents / 100.0; }
+    double cents = 0;
+    int id;
+  private:
+    bool open = false; // private by default
+};' "$(query "$declarations" classes.hpp --type Account --reorder "${on_x86_64[@]}")"
+}
+
+test_split_declarators() {
+    echo 'struct s { unsigned : 3, (*call)(int, int), a : 1 ; char (*rows)[2], b, *p[2], c; };' >split.h
+    query "$declarations" split.h --reorder "${on_x86_64[@]}" >after.h
+    local members='.[0] | [.best.size // .size, (.members | map(.declaration) | sort)]'
+    expect "$(query "$members" split.h --reorder "${on_x86_64[@]}")" \
+        "$(query "$members" after.h "${on_x86_64[@]}")"
+}
+
+test_what_cannot_be_rewritten_is_named() {
+    expect "'b' shares a declaration that cannot be split
+a macro or an #include writes the members
+'slots' would come before 'SLOTS', which it uses
+'tag' would cross a directive that may change it" \
+        "$(query '.[].best | .declaration // .obstacle' obstacles.h --reorder "${on_x86_64[@]}")"
+    "$layout" obstacles.h --type whole_macro --reorder "${on_x86_64[@]}" >text
+    expect $'    double b\n    char a\n    char c' "$(tail -n 3 text)"
+}
+
+# Each new declaration replaces the old one under another name, where the same #pragma holds.
+test_gcc_gives_random_records_the_promised_size() {
+    "$oracle" x86_64-linux-gnu usual 1 300 header >records.h
+    query '.[] | select(.best.declaration) | "\(.line)\t\(.best.declaration
+        | sub(" r"; " new") | gsub("\n"; " ")) _Static_assert(sizeof(\(.type
+        | sub(" r"; " new"))) == \(.best.size), \"\");"' records.h --reorder "${on_x86_64[@]}" >new
+    (($(wc -l <new) > 50))
+    awk -F'\t' 'NR == FNR { added[$1] = $2; next } { print $0, added[FNR] }' new records.h >both.c
+    gcc -m64 -w -Wno-packed-bitfield-compat -fsyntax-only both.c
+}
+
+test_check() {
+    local status=0
+    "$layout" --check between.h --target x86_64-linux-gnu,avr >text || status=$?
+    expect "1 between.h:1: struct between on x86_64-linux-gnu could shrink from 24 to 16 bytes: the\
+ proven minimum, by moving 1 member; its heap block falls from 32 to 16" "$status $(cat text)"
+    "$layout" --check between.h --target avr >text
+    expect "" "$(cat text)"
+
+    status=0
+    "$layout" --check --json comments.h --type outer "${on_x86_64[@]}" >json || status=$?
+    expect "1 16" "$status $(jq '.[0].members[1].inner.best.size' json)"
+}
+
+test_keep_first_and_effort() {
+    expect '["c","i","d"]' "$(query '.[].best.order' between.h --reorder --keep-first 1 "${on_x86_64[@]}")"
+    echo 'struct s { int a : 20, b : 20, c : 12, d : 12; };' >bits.h
+    expect '[12,false]' "$(query '.[].best | [.size, .proven]' bits.h --reorder --effort 1)"
+    expect '[8,true]' "$(query '.[].best | [.size, .proven]' bits.h --reorder)"
+}
+
+check_all
