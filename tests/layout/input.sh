@@ -103,6 +103,10 @@ struct aligned_enum { char c; enum e e; };
 struct strictest { char c; max_align_t m; };
 struct counter { _Atomic long long n; };
 struct holds_counter { char c; struct counter n; };
+typedef long long wide;
+typedef wide loose __attribute__((aligned(2)));
+struct through_typedef { char c __attribute__((aligned(2 * __alignof__(wide)))); };
+struct through_aligned_typedef { char c __attribute__((aligned(__alignof__(loose)))); };
 struct bare { char c __attribute__((aligned)); };
 struct sized { char c __attribute__((aligned(sizeof(struct holds_counter *)))); };
 #pragma pack(4)
@@ -116,6 +120,7 @@ END
     for file in differ.c differ.cpp; do
         query '.[] | "static_assert(sizeof(\(.type)) == \(.size), \"\");"' \
             "$file" --target i386-linux-gnu >sizes.h
+        expect "" "$(query '.[].unsupported // empty' "$file" --target i386-linux-gnu)"
         cat "$file" sizes.h >"both-$file"
         gcc -m32 -w -Wno-psabi -fsyntax-only -include assert.h "both-$file"
     done

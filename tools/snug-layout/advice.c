@@ -11,7 +11,8 @@ static void print_saving(const struct record *record, const char *indent)
     snug_reordering best = record->advice->best;
     uint64_t block = record_heap_block(record, record->layout.size);
     uint64_t best_block = record_heap_block(record, best.size);
-    printf("%s on %s could shrink from %" PRIu64 " to ", record->name, record->target, record->layout.size);
+    printf("%s on %s could shrink from %" PRIu64 " to ", record->name, record->target,
+           record->layout.size);
     text_print(STYLE_GOOD, "%s", text_count(best.size, "byte").text);
     printf(":%s%s, by moving %s", indent, best.proven ? "the proven minimum" : "the smallest found",
            text_count(best.moved, "member").text);

@@ -25,7 +25,7 @@ static char key_letter(size_t key)
 
 void byte_map_print_key(size_t key)
 {
-    text_print(key_style(key), "%c", key_letter(key));
+    text_put(key_style(key), key_letter(key));
 }
 
 static void print_byte(const struct rows *all, const struct row *row, uint64_t offset,
@@ -44,9 +44,9 @@ static void print_byte(const struct rows *all, const struct row *row, uint64_t o
         }
     }
     if (members)
-        text_print(key_style(key), "%c", members > 1 ? '+' : key_letter(key));
+        text_put(key_style(key), (char)(members > 1 ? '+' : key_letter(key)));
     else
-        text_print(is_hidden ? STYLE_FAINT : STYLE_WASTE, is_hidden ? "?" : ".");
+        text_put(is_hidden ? STYLE_FAINT : STYLE_WASTE, is_hidden ? '?' : '.');
 }
 
 void byte_map_print(const struct record *record, const size_t *keys)

@@ -2,6 +2,7 @@
 
 #include <jansson.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 static void set_number(json_t *object, const char *key, uint64_t value)
 {
@@ -91,8 +92,9 @@ void json_print(const GPtrArray *types)
         const Versions *versions = types->pdata[t];
         for (guint v = 0; v < versions->len; v++, separator = ",\n ") {
             json_t *object = describe_record(VERSION_AT(versions, v), 0);
-            fputs(separator, stdout);
-            json_dumpf(object, stdout, 0);
+            char *text = json_dumps(object, 0);
+            printf("%s%s", separator, text);
+            free(text);
             json_decref(object);
         }
     }

@@ -21,6 +21,7 @@ tools_snug_layout_snug_layout_SOURCES = \
 	tools/snug-layout/pool.h \
 	tools/snug-layout/pragmas.c tools/snug-layout/pragmas.h \
 	tools/snug-layout/probe.c tools/snug-layout/probe.h \
+	tools/snug-layout/questions.c tools/snug-layout/questions.h \
 	tools/snug-layout/record.c tools/snug-layout/record.h \
 	tools/snug-layout/rows.c tools/snug-layout/rows.h \
 	tools/snug-layout/source.c tools/snug-layout/source.h \
@@ -34,5 +35,7 @@ tools_snug_layout_snug_layout_SOURCES = \
 tools_snug_layout_snug_layout_CPPFLAGS = $(AM_CPPFLAGS) $(LAYOUT_CFLAGS) $(LIBCLANG_CFLAGS) \
 	-DCLANG_RESOURCE_DIR='"$(CLANG_RESOURCE_DIR)"' \
 	-DHOST_CPU='"$(host_cpu)"' -DHOST_OS='"$(host_os)"'
-tools_snug_layout_snug_layout_LDADD = libcore.la $(LAYOUT_LIBS) $(LIBCLANG_LIBS)
+# libclang allocates so much that it runs a good deal faster on snug's heap.
+tools_snug_layout_snug_layout_LDFLAGS = -static
+tools_snug_layout_snug_layout_LDADD = libsnug-malloc.la $(LAYOUT_LIBS) $(LIBCLANG_LIBS)
 endif

@@ -251,7 +251,9 @@ static const char *describe_record(struct model *model, struct description *reco
     snug_layout_error error;
     /* clang allows larger types than other compilers do, so that error is left to be reported. */
     if (!snug_layout_of(&model->toolchain->as_clang, &record->type, &layout, NULL, &error))
-        return error.fault == SNUG_LAYOUT_TOO_LARGE ? NULL : POOL_PRINTF(model->pool, "this (%s)", error.message);
+        return error.fault == SNUG_LAYOUT_TOO_LARGE
+                   ? NULL
+                   : POOL_PRINTF(model->pool, "this (%s)", error.message);
     if (model->toolchain->is_cxx && layout.padding_bits == 8 * layout.size)
         return "an empty class";
     record->is_in_doubt = true;

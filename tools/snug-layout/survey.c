@@ -270,7 +270,8 @@ void survey_run(struct survey *survey)
     survey->messages = g_string_new(NULL);
     survey->matched = POOL_NEW(survey->pool, bool, survey->options->types->len);
 
-    g_auto(Unit) unit = encoding_parse(survey->path, survey->text, survey->toolchain->flags, survey->toolchain->charset);
+    g_auto(Unit) unit = encoding_parse(survey->path, survey->text, survey->toolchain->flags,
+                                       survey->toolchain->charset);
     survey->failed = !unit_diagnose(&unit, survey->messages);
     if (!survey->failed)
         study_unit(survey, &unit);

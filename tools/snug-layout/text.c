@@ -17,6 +17,12 @@ bool text_matches(const char *text, const char *patterns)
 
 char *text_printable(const char *text)
 {
+    const char *plain = text;
+    while (g_ascii_isprint(*plain))
+        plain++;
+    if (!*plain)
+        return g_strdup(text);
+
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     GString *safe = g_string_new(NULL);
     for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
@@ -63,6 +69,14 @@ struct phrase text_size(uint64_t bits, bool as_bits)
 void text_use_colour(bool wanted)
 {
     colour = wanted;
+}
+
+void text_put(const char *style, char letter)
+{
+    if (colour)
+        text_print(style, "%c", letter);
+    else
+        putchar_unlocked(letter);
 }
 
 void text_print(const char *style, const char *format, ...)

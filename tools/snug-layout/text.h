@@ -36,6 +36,7 @@ struct phrase text_size(uint64_t bits, bool as_bits);
 #define STYLE_NOTICE "1;33"
 
 void text_use_colour(bool wanted);
+void text_put(const char *style, char letter);
 G_GNUC_PRINTF(2, 3) void text_print(const char *style, const char *format, ...);
 
 #endif

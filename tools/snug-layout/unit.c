@@ -85,7 +85,8 @@ static bool may_lose_a_line(const Unit *unit, CXDiagnostic diagnostic)
     const char *next = text + backslash + strcspn(text + backslash, "\n");
     next += *next == '\n';
     bool is_blank = strspn(next, " \t\r") == strcspn(next, "\n");
-    return !is_blank && (guchar)text[backslash - 1] >= 0x80 && !g_utf8_validate_len(text, size, NULL);
+    return !is_blank && (guchar)text[backslash - 1] >= 0x80 &&
+           !g_utf8_validate_len(text, size, NULL);
 }
 
 bool unit_diagnose(const Unit *unit, GString *messages)
@@ -102,8 +103,9 @@ bool unit_diagnose(const Unit *unit, GString *messages)
         if (is_error(diagnostic) || bears_on_layout(diagnostic))
             append_diagnostic(messages, diagnostic);
         if (may_lose_a_line(unit, diagnostic)) {
-            g_string_append(messages, "error: whether that comment hides the next line depends on the "
-                                      "encoding; name it, as in -- -finput-charset=GBK\n");
+            g_string_append(messages,
+                            "error: whether that comment hides the next line depends on the "
+                            "encoding; name it, as in -- -finput-charset=GBK\n");
             compiled = false;
         }
     }
