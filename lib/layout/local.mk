@@ -1,4 +1,5 @@
 pkginclude_HEADERS += include/snug/layout.h
+dist_man_MANS += man/snug_layout.3
 
 core_sources += \
 	lib/layout/block.c \

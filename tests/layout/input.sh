@@ -64,6 +64,15 @@ test_a_type_too_large_for_the_target() {
     refuses "second: the size passes this target's limit of 32767 bytes" large.h --target msp430
 }
 
+test_deep_and_repeated_nesting() {
+    local level
+    echo 'union u0 { char c; };' >nested.h
+    for level in $(seq 200); do
+        echo "union u$level { union u$((level - 1)) a, b; int bits : 3; };" >>nested.h
+    done
+    expect "[4,null]" "$(query '.[] | [.size, .unsupported]' nested.h --type u200)"
+}
+
 test_flags_that_change_layout() {
     expect "16" "$(query "$sizes" between.h --target x86_64-linux-gnu -- -m32)"
     expect "24" "$(query "$sizes" between.h --target i386-linux-gnu -- -malign-double)"

@@ -33,7 +33,7 @@ test_split_declarators() {
 
 test_what_cannot_be_rewritten_is_named() {
     expect "'b' shares a declaration that cannot be split
-a macro or an #include writes the members
+the preprocessor writes its braces or its members
 'slots' would come before 'SLOTS', which it uses
 'tag' would cross a directive that may change it" \
         "$(query '.[].best | .declaration // .obstacle' obstacles.h --reorder "${on_x86_64[@]}")"
@@ -63,6 +63,17 @@ test_check() {
     status=0
     "$layout" --check --json comments.h --type outer "${on_x86_64[@]}" >json || status=$?
     expect "1 16" "$status $(jq '.[0].members[1].inner.best.size' json)"
+}
+
+test_a_last_array_of_one_stays_if_it_can() {
+    local last='.[].best | [.size, .order[-1], .moves_last_array]'
+    echo 'struct s { char c; long l; int i; long data[1]; };' >free.h
+    expect '[24,"data",null]' "$(query "$last" free.h --reorder "${on_x86_64[@]}")"
+
+    echo 'struct s { _Alignas(8) char a[6]; long b; short data[1]; };' >forced.h
+    expect '[16,"b",true]' "$(query "$last" forced.h --reorder --keep-first 1 "${on_x86_64[@]}")"
+    "$layout" forced.h --reorder --keep-first 1 "${on_x86_64[@]}" | grep -qF "If 'data' is used as a"
+    "$layout" forced.h --check --keep-first 1 --keep-last 1 "${on_x86_64[@]}"
 }
 
 test_keep_first_and_effort() {

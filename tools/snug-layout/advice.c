@@ -42,6 +42,12 @@ static void print_source(const char *text)
 static void print_declaration(const struct record *record)
 {
     const struct advice *advice = record->advice;
+    if (advice->moves_last_array) {
+        text_print(STYLE_NOTICE,
+                   "  If '%s' is used as a flexible array, it must not move: add --keep-last 1.",
+                   record->members[record->member_count - 1].name);
+        putchar('\n');
+    }
     putchar('\n');
     if (advice->declaration) {
         print_source(advice->declaration);

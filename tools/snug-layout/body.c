@@ -2,7 +2,7 @@
 
 #include "cursor.h"
 
-static const char by_macro[] = "a macro or an #include writes the members";
+static const char by_macro[] = "the preprocessor writes its braces or its members";
 static const char tangled[] = "a preprocessor conditional cuts across a declaration";
 
 enum { ENDS_DECLARATION = 1, STARTS_LABEL = 2 };

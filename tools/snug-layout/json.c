@@ -37,6 +37,7 @@ static json_t *describe_advice(const struct record *record)
     g_autofree char *declaration =
         advice->declaration ? g_utf8_make_valid(advice->declaration, -1) : NULL;
     set_text(best, "declaration", declaration);
+    set_flag(best, "moves_last_array", advice->moves_last_array);
     set_text(best, "obstacle", advice->obstacle);
     return best;
 }

@@ -1,4 +1,5 @@
 if BUILD_LAYOUT_COMMAND
+dist_man_MANS += man/snug-layout.1
 pkglibexec_PROGRAMS += tools/snug-layout/snug-layout
 
 tools_snug_layout_snug_layout_SOURCES = \
@@ -12,12 +13,14 @@ tools_snug_layout_snug_layout_SOURCES = \
 	tools/snug-layout/declaration.c tools/snug-layout/declaration.h \
 	tools/snug-layout/declarators.c tools/snug-layout/declarators.h \
 	tools/snug-layout/encoding.c tools/snug-layout/encoding.h \
+	tools/snug-layout/figures.c tools/snug-layout/figures.h \
 	tools/snug-layout/finder.c tools/snug-layout/finder.h \
 	tools/snug-layout/flags.c tools/snug-layout/flags.h \
 	tools/snug-layout/json.c \
 	tools/snug-layout/main.c \
 	tools/snug-layout/model.c tools/snug-layout/model.h \
 	tools/snug-layout/options.c tools/snug-layout/options.h \
+	tools/snug-layout/ordering.c tools/snug-layout/ordering.h \
 	tools/snug-layout/pool.h \
 	tools/snug-layout/pragmas.c tools/snug-layout/pragmas.h \
 	tools/snug-layout/probe.c tools/snug-layout/probe.h \

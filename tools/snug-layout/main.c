@@ -68,9 +68,11 @@ static void print_messages(struct run *run)
         const struct survey *survey = SURVEY_AT(run, i);
         if (!g_str_equal(survey->messages->str, previous))
             fputs(previous = survey->messages->str, stderr);
+        bool is_cxx = survey->toolchain->is_cxx;
+        bool may_be_cxx = !is_cxx && !g_str_has_suffix(survey->path, ".c");
         if (survey->failed)
-            complain("%s does not compile as %s for %s", survey->path,
-                     survey->toolchain->is_cxx ? "C++" : "C", survey->toolchain->name);
+            complain("%s does not compile as %s for %s%s", survey->path, is_cxx ? "C++" : "C",
+                     survey->toolchain->name, may_be_cxx ? " (if it is C++, add -- -x c++)" : "");
         run->failed |= survey->failed;
     }
     for (guint t = 0; t < run->options.types->len && !run->failed; t++) {

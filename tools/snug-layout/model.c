@@ -4,9 +4,10 @@
 #include "pragmas.h"
 #include <string.h>
 
-/* libclang takes time in proportion to a record's size for each offset, so a very long record has
- * only this many of them checked. A misplaced member would also shift those after it. */
-enum { CHECKED_OFFSETS = 200 };
+/* For each offset, libclang visits every member of a record and of the records inside it. So that
+ * checking stays linear, a record gets this many visits, and a very large one only has a sample of
+ * its offsets checked. A misplaced member would also shift those after it. */
+enum { VISITS_PER_RECORD = 1000000 };
 
 static const snug_type *describe_type(struct model *model, CXType type);
 
@@ -161,6 +162,10 @@ static bool describe_members(struct model *model, struct description *record)
             .bit_field = clang_Cursor_isBitField(field),
             .packed = attributes.packed,
         };
+        CXCursor nested = cursor_of_record(clang_getCursorType(field));
+        record->visits +=
+            1 + (cursor_is_record(nested) ? model_describe(model, nested)->visits : 0);
+        record->visits = MIN(record->visits, VISITS_PER_RECORD);
         if (members[i].bit_field) {
             members[i].width = (uint32_t)clang_getFieldDeclBitWidth(field);
             if (model->toolchain->foreign_bit_fields)
@@ -195,8 +200,9 @@ static bool agrees_with_clang(const struct model *model, const struct descriptio
     g_autofree uint64_t *figures = figures_of(&model->toolchain->as_clang, &record->type);
     if (figures[0] != whole.size || figures[1] != whole.align)
         return false;
-    size_t count = in_offsets ? record->field_count : 0;
-    for (size_t back = 0; back < count; back += 1 + count / CHECKED_OFFSETS) {
+    size_t affordable = in_offsets ? VISITS_PER_RECORD / (record->visits + 1) : 0;
+    size_t count = affordable ? record->field_count : 0;
+    for (size_t back = 0; back < count; back += 1 + count / affordable) {
         size_t i = count - 1 - back;
         if (figures[2 + i] != (uint64_t)clang_Cursor_getOffsetOfField(record->fields[i]))
             return false;

@@ -15,6 +15,7 @@ struct description {
     CXCursor definition;
     CXCursor *fields;
     size_t field_count;
+    size_t visits;              /* its members and those of the records inside it, up to a limit */
     struct class_traits traits; /* with any other reason why `type` is opaque */
     bool is_in_doubt; /* the usual compiler may not share clang's figures, here or in what holds it
                        */

@@ -21,6 +21,7 @@ static const char help[] =
     "  --reorder           print the smallest declaration; no file is edited\n"
     "  --check             list the types that could shrink, and exit with 1 if any can\n"
     "  --keep-first N      do not move the first N members\n"
+    "  --keep-last N       do not move the last N members\n"
     "  --effort N          steps to search for in each type (default 4000000)\n"
     "\n"
     "  --json              print JSON\n"
@@ -39,6 +40,7 @@ enum {
     REORDER,
     CHECK,
     KEEP_FIRST,
+    KEEP_LAST,
     EFFORT,
     JSON,
     SVG,
@@ -54,6 +56,7 @@ static const struct option long_options[] = {
     {"reorder", no_argument, NULL, REORDER},
     {"check", no_argument, NULL, CHECK},
     {"keep-first", required_argument, NULL, KEEP_FIRST},
+    {"keep-last", required_argument, NULL, KEEP_LAST},
     {"effort", required_argument, NULL, EFFORT},
     {"json", no_argument, NULL, JSON},
     {"svg", no_argument, NULL, SVG},
@@ -169,6 +172,9 @@ static void apply(struct options *options, int option)
         break;
     case KEEP_FIRST:
         options->search.keep_first = (size_t)number("--keep-first", 0, UINT32_MAX);
+        break;
+    case KEEP_LAST:
+        options->search.keep_last = (size_t)number("--keep-last", 0, UINT32_MAX);
         break;
     case EFFORT:
         options->search.effort = number("--effort", 1, INT64_MAX);

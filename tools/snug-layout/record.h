@@ -19,6 +19,7 @@ struct advice {
     size_t *order;
     const char *declaration; /* NULL if nothing moves, or if there is an obstacle */
     const char *obstacle;
+    bool moves_last_array; /* of one element, which older code uses as a flexible one */
 };
 
 struct record {

@@ -3,14 +3,14 @@
 #include "cursor.h"
 #include "declaration.h"
 #include "encoding.h"
+#include "figures.h"
 #include "finder.h"
 #include "model.h"
+#include "ordering.h"
 #include "pragmas.h"
 #include "record.h"
 #include "text.h"
 #include "unit.h"
-#include <snug/align.h>
-#include <string.h>
 
 struct context {
     struct survey *survey;
@@ -40,58 +40,6 @@ static void report(struct context *context, const struct record *record, const c
                            record->line, severity, record->name, safe);
 }
 
-static bool takes_no_room(CXCursor field, const struct member *member)
-{
-    CXCursor type = cursor_of_record(clang_getCursorType(field));
-    if (!cursor_is_record(type) || !strstr(member->declaration, "no_unique_address]]"))
-        return false;
-    g_autoptr(GArray) fields = cursor_fields(type);
-    return fields->len == 0 && !class_traits_of(type).hides_head;
-}
-
-static void take_compilers_figures(const struct context *context,
-                                   const struct description *description, struct record *record)
-{
-    const snug_target *target = &context->survey->toolchain->usual;
-    record->layout =
-        (snug_layout){.size = description->type.size, .align = description->type.align};
-    for (size_t i = 0; i < record->member_count; i++) {
-        const snug_member *member = &description->type.members[i];
-        CXType type = clang_getCursorType(description->fields[i]);
-        snug_layout layout = {.size = (uint64_t)MAX(clang_Type_getSizeOf(type), 0), .align = 1};
-        snug_layout_of(target, member->type, &layout, NULL, NULL);
-        if (takes_no_room(description->fields[i], &record->members[i]))
-            layout.size = 0;
-        record->members[i].place =
-            (snug_place){(uint64_t)clang_Cursor_getOffsetOfField(description->fields[i]),
-                         member->bit_field ? member->width : 8 * layout.size, layout.align};
-    }
-
-    g_autoptr(GArray) spans = record_spans(record);
-    for (guint i = 0; i < spans->len; i++) {
-        const struct span *span = SPAN_AT(spans, i);
-        if (span->kind != SPAN_HOLE && span->kind != SPAN_TAIL)
-            continue;
-        uint64_t first = SNUG_ALIGN_UP(8, span->start) / 8;
-        uint64_t bytes = MAX((span->start + span->bits) / 8, first) - first;
-        record->layout.padding += bytes;
-        record->layout.tail_padding = span->kind == SPAN_TAIL ? bytes : 0;
-        record->layout.padding_bits += span->bits;
-    }
-}
-
-static bool take_engines_figures(struct context *context, const struct description *description,
-                                 struct record *record, snug_layout_error *error)
-{
-    g_autofree snug_place *places = g_new(snug_place, record->member_count);
-    if (!snug_layout_of(&context->survey->toolchain->usual, &description->type, &record->layout,
-                        places, error))
-        return false;
-    for (size_t i = 0; i < record->member_count; i++)
-        record->members[i].place = places[i];
-    return true;
-}
-
 static bool advise(struct context *context, const struct description *description,
                    struct record *record, snug_reorder_options search, snug_layout_error *error)
 {
@@ -100,16 +48,8 @@ static bool advise(struct context *context, const struct description *descriptio
     struct advice *advice = POOL_NEW(survey->pool, struct advice, 1);
     advice->order = POOL_NEW(survey->pool, size_t, record->member_count);
 
-    /* Where the pack value is uncertain, the minimum is proven only if it does not matter. */
-    snug_type tightest = description->type;
-    tightest.pack = description->least_pack;
-    snug_reordering least = {.size = UINT64_MAX};
-    if ((tightest.pack != description->type.pack &&
-         !snug_reorder(target, &tightest, &search, &least, advice->order, error)) ||
-        !snug_reorder(target, &description->type, &search, &advice->best, advice->order, error))
+    if (!ordering_find(target, description, search, advice, error))
         return false;
-    advice->best.proven &= least.size >= advice->best.size;
-
     if (advice->best.moved && survey->options->reorder) {
         char *obstacle = NULL;
         advice->declaration =
@@ -186,12 +126,12 @@ static struct record *study(struct context *context, CXCursor definition, const 
     if (!list_members(context, description, record))
         return NULL;
     if (record->unsupported) {
-        take_compilers_figures(context, description, record);
+        figures_from_clang(&survey->toolchain->usual, description, record);
         return record;
     }
 
     snug_layout_error error;
-    if (take_engines_figures(context, description, record, &error) &&
+    if (figures_from_engine(&survey->toolchain->usual, description, record, &error) &&
         (!(options->reorder || options->check) ||
          advise(context, description, record, search, &error)))
         return record;

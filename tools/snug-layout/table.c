@@ -107,6 +107,7 @@ void table_print(const struct record *record)
     text_print(STYLE_FAINT, "\n%*s  %*s", table.width, "offset", table.width, "size");
     putchar('\n');
     print_rows(&table, record, 0, 0);
-    putchar('\n');
+    if (record->layout.size)
+        putchar('\n');
     byte_map_print(record, NULL);
 }
