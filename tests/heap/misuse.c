@@ -143,6 +143,28 @@ Test(misuse, double_free_after_the_memory_went_back)
     }
 }
 
+/* The overwriting hides the first free from the second. */
+static void free_overwrite_and_free(void *block)
+{
+    size_t size = snug_size(block);
+    snug_free(block);
+    snug_free(memset(block, 1, 16));
+    for (int copies = 0, i = 0; i < 1000; i++)
+        if (snug_malloc(size) == block && ++copies == 2)
+            _exit(1);
+}
+
+Test(misuse, double_free_of_an_overwritten_block)
+{
+    for (size_t i = 0; i < COUNT(sizes); i++) {
+        char output[200];
+        void *block = snug_malloc(sizes[i]);
+        cr_expect(run_in_child(free_overwrite_and_free, block, output) == ABORTED, "%zu", sizes[i]);
+        cr_expect(names(output, DOUBLE_FREE, block) || names(output, "corrupted free list", block),
+                  "%s", output);
+    }
+}
+
 static void grow(void *block)
 {
     snug_realloc(block, 64 * MIB);
