@@ -1,25 +1,23 @@
 // A program that replaces only the basic operators expects every other form to call them.
-#include <cstdlib>
 #include <new>
 
 static int news;
 static int deletes;
 
+// snug would refuse these blocks as foreign.
 void *operator new(std::size_t size)
 {
-    news++;
-    return static_cast<char *>(std::malloc(size + 16)) + 16;
+    alignas(16) static char blocks[16][16];
+    return size <= sizeof *blocks ? blocks[news++] : throw std::bad_alloc();
 }
 
-void operator delete(void *block) noexcept
+void operator delete(void *) noexcept
 {
     deletes++;
-    std::free(static_cast<char *>(block) - 16);
 }
 
 int main()
 {
-    news = deletes = 0;
     operator delete(operator new(8), 8);
     operator delete[](operator new[](8));
     operator delete[](operator new[](8, std::nothrow), 8);
