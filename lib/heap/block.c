@@ -48,7 +48,9 @@ static void *allocate_in_class(size_t size_class)
     size_class_publish(size_class);
     void *block = take(size_class, NULL);
     if (!block) {
-        /* Even when there is no span, the search may have freed blocks of this class. */
+        /* Even when there is no span, the search may have freed blocks of this class. A thread
+         * that got no cache just now must not try again: that could allocate, and strand the span.
+         */
         struct span *fresh = supply_slab(threads_own_shard(), size_class);
         block = threads_own_cache() ? take(size_class, fresh) : take_uncached(size_class, fresh);
     }

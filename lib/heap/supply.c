@@ -13,20 +13,20 @@
 /* How much to make resident when a dense slab finds no resident pages; may be 0. Doing so ahead of
  * use is several times cheaper than a fault per page, and a huge page is cheaper again. What is
  * ahead is unused, so it stays a small share of the dense slabs, until the heap is so large, or has
- * so many busy classes that each want another slab, that a huge page will soon be full. */
+ * so many busy classes, that a huge page will soon be full. */
 static size_t bytes_ahead(void)
 {
     size_t dense = 0;
-    size_t next_slabs = 0;
+    size_t demand = 0;
     for (size_t shard = 0; shard <= centrals->last_shard; shard++) {
         for (size_t size_class = size_class_of(DENSE_BLOCK_BYTES - 1); size_class > 0;
              size_class--) {
             size_t bytes = SNUG_PEEK(central_of(shard, size_class)->slab_bytes);
             dense += bytes;
-            next_slabs += min_size(bytes / 2, FULL_SLAB_BYTES);
+            demand += min_size(bytes / 2, FULL_SLAB_BYTES);
         }
     }
-    if (settings->huge_pages == HUGE_PAGES_AUTO && next_slabs + dense / 64 >= OS_HUGE_PAGE)
+    if (settings->huge_pages == HUGE_PAGES_AUTO && demand + dense / 64 >= OS_HUGE_PAGE)
         return OS_HUGE_PAGE;
     if (dense < POPULATE_FROM || settings->huge_pages == HUGE_PAGES_ALWAYS)
         return 0;
