@@ -22,9 +22,11 @@
 #define AVR           {{1, 1}, {1, 1}, {2, 1}, {2, 1}, {4, 1}, {8, 1}, {0, 0}, \
                        {4, 1}, {4, 1}, {4, 1},         {2, 1}}
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `types` is an initialiser. */
 #define TARGET(called, rule_set, types, biggest, atomic, line) \
     .name = (called), .rules = SNUG_RULES_##rule_set, .scalars = types, .max_align = (biggest), \
     .max_atomic = (atomic), .cache_line = (line)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static const snug_target targets[] = {
     {TARGET("x86_64-linux-gnu",       GCC,       LP64(16, 16),  16, 16, 64)},

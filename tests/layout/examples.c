@@ -23,7 +23,8 @@
 #define SAMPLE_BLOCK STRUCT(sample_block, 0, ARRAY(DOUBLE, 10), INT, CHAR)
 #define DOUBLE_LAST STRUCT(double_last, 0, CHAR, INT, DOUBLE)
 
-static const snug_type *const examples[] = {
+enum { TYPES = 30 };
+static const snug_type *const examples[TYPES] = {
     UNION(three_scalars, 0, CHAR, INT, LONG),
     STRUCT(three_fields, 0, CHAR, INT, LONG),
     SANDWICH(0),
@@ -81,7 +82,7 @@ Test(examples, every_row_matches)
         char actual[200];
         cr_assert_eq(sscanf(expected, "%31s", name), 1);
         cr_assert_not_null(snug_target_find(name));
-        format_row(snug_target_find(name), examples[rows % COUNT(examples)], actual);
+        format_row(snug_target_find(name), examples[rows % TYPES], actual);
         expected[strcspn(expected, "\n")] = '\0';
         cr_expect_str_eq(actual, expected);
     }

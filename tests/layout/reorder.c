@@ -12,6 +12,7 @@
 static uint64_t size_in_order(const snug_target *target, const snug_type *record,
                               const size_t *order)
 {
+    REQUIRE(record->member_count > 0);
     snug_member members[record->member_count];
     for (size_t i = 0; i < record->member_count; i++)
         members[i] = record->members[order[i]];

@@ -106,7 +106,7 @@ static struct choice pick_integer(struct sampler *sampler)
 
 static struct choice pick_type(struct sampler *sampler)
 {
-    const snug_type *nested = PICK(sampler, sampler->nestable);
+    const snug_type *nested = sampler->nestable[below(sampler, SAMPLER_NESTABLE)];
     if (nested && chance(sampler, 15))
         return (struct choice){nested->name, nested};
     if (!sampler->no_atomics && chance(sampler, 3))
@@ -218,7 +218,7 @@ const snug_type *sampler_next(struct sampler *sampler)
 
     const snug_type *last = record->members[record->member_count - 1].type;
     if (last->kind != SNUG_TYPE_FLEXIBLE && layout_of(sampler, record).size <= 64)
-        PICK(sampler, sampler->nestable) = record;
+        sampler->nestable[below(sampler, SAMPLER_NESTABLE)] = record;
     return record;
 }
 

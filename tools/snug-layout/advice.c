@@ -32,9 +32,10 @@ static void print_source(const char *text)
         return;
     }
     g_autofree char *valid = g_utf8_make_valid(text, -1);
-    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+    for (const char *at = valid; *at; at = g_utf8_find_next_char(at, NULL)) {
         bool is_safe = !g_unichar_iscntrl(g_utf8_get_char(at)) || *at == '\n' || *at == '\t';
-        printf("%.*s", is_safe ? (int)(g_utf8_next_char(at) - at) : 1, is_safe ? at : "?");
+        printf("%.*s", is_safe ? (int)(g_utf8_find_next_char(at, NULL) - at) : 1,
+               is_safe ? at : "?");
     }
     putchar('\n');
 }

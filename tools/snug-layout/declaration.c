@@ -234,13 +234,12 @@ static char *write_record(const struct body *body, const struct description *rec
     g_autofree char *margin = source_indent(body->source, start);
     g_autofree char *usual = source_indent(body->source, body->sites[0].start);
     g_autofree char *indent = usual ? g_strdup(usual) : g_strconcat("    ", margin, NULL);
-    g_autofree bool *written = g_new0(bool, body->pieces->len);
     struct writer writer = {.body = body,
                             .record = record,
                             .out = g_string_new(margin),
                             .margin = margin ? margin : "",
                             .indent = indent,
-                            .written = written};
+                            .written = POOL_NEW(body->pool, bool, body->pieces->len)};
 
     source_copy(body->source, start, body->first, writer.out);
     *obstacle = write_members(&writer, order);

@@ -26,8 +26,7 @@ static bool plan_file(struct run *run, const char *path)
         complain("%s", error->message);
         return false;
     }
-    /* A build's flags bring a directory of their own, and clang would take a leading - for a flag.
-     */
+    /* A build's flags bring their own directory, and clang takes a leading - for a flag. */
     if (run->options.build_dir || *path == '-') {
         g_autofree char *absolute = g_canonicalize_filename(path, NULL);
         path = g_intern_string(absolute);

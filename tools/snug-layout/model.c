@@ -179,11 +179,12 @@ static bool describe_members(struct model *model, struct description *record)
 }
 
 /* A record's figures under one target, in a form that memcmp can compare. */
-static uint64_t *figures_of(const snug_target *target, const snug_type *type)
+static const uint64_t *figures_of(const struct model *model, const snug_target *target,
+                                  const snug_type *type)
 {
     snug_layout layout;
     g_autofree snug_place *places = g_new(snug_place, type->member_count);
-    uint64_t *figures = g_new0(uint64_t, 2 + type->member_count);
+    uint64_t *figures = POOL_NEW(model->pool, uint64_t, 2 + type->member_count);
     if (snug_layout_of(target, type, &layout, places, NULL)) {
         figures[0] = layout.size;
         figures[1] = layout.align;
@@ -197,7 +198,7 @@ static bool agrees_with_clang(const struct model *model, const struct descriptio
                               bool in_offsets)
 {
     snug_type whole = opaque(clang_getCursorType(record->definition));
-    g_autofree uint64_t *figures = figures_of(&model->toolchain->as_clang, &record->type);
+    const uint64_t *figures = figures_of(model, &model->toolchain->as_clang, &record->type);
     if (figures[0] != whole.size || figures[1] != whole.align)
         return false;
     size_t affordable = in_offsets ? VISITS_PER_RECORD / (record->visits + 1) : 0;
@@ -223,9 +224,9 @@ static bool infer_pack(const struct model *model, struct description *record)
         }
     }
     record->type.pack = record->least_pack;
-    g_autofree uint64_t *least = figures_of(&model->toolchain->usual, &record->type);
+    const uint64_t *least = figures_of(model, &model->toolchain->usual, &record->type);
     record->type.pack = largest;
-    g_autofree uint64_t *most = figures_of(&model->toolchain->usual, &record->type);
+    const uint64_t *most = figures_of(model, &model->toolchain->usual, &record->type);
     if (!largest || memcmp(least, most, (2 + record->field_count) * sizeof *most) == 0)
         return largest;
 

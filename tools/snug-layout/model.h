@@ -35,7 +35,7 @@ void model_init(struct model *model, const struct toolchain *toolchain,
                 struct questions *questions);
 void model_clear(struct model *model);
 
-struct description *model_describe(struct model *model, CXCursor record);
+struct description *model_describe(struct model *model, CXCursor definition);
 
 /* Once every record is described, applies what the usual compiler reads differently from clang. */
 void model_adopt_usual_compiler(struct model *model, uint32_t default_pack);

@@ -88,7 +88,9 @@ static bool list_members(struct context *context, const struct description *desc
         member->declaration = *member->name || clang_Cursor_isNull(inner)
                                   ? printable(context, g_strchomp(cursor_print(field)))
                                   : POOL_PRINTF(pool, "(anonymous %s)", cursor_keyword(inner));
-        if (clang_Cursor_isNull(inner))
+        /* In `struct { ... } a, b;` the type is shown once. */
+        if (clang_Cursor_isNull(inner) ||
+            (i > 0 && clang_equalCursors(inner, unnamed_type_of(description->fields[i - 1]))))
             continue;
         snug_reorder_options search = {.effort = context->survey->options->search.effort};
         const char *name = POOL_PRINTF(pool, "%s.%s", record->name, member_label(member));

@@ -43,7 +43,7 @@ static void print_summary(const struct record *record)
 
 static void announce_line(struct table *table, uint64_t bit_offset)
 {
-    uint64_t line = bit_offset / 8 / table->cache_line;
+    uint64_t line = snug_access_count(table->cache_line, 0, bit_offset / 8 + 1) - 1;
     if (line <= table->line)
         return;
     table->line = line;

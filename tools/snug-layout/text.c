@@ -25,7 +25,7 @@ char *text_printable(const char *text)
 
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     GString *safe = g_string_new(NULL);
-    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+    for (const char *at = valid; *at; at = g_utf8_find_next_char(at, NULL)) {
         gunichar letter = g_utf8_get_char(at);
         bool is_unsafe = g_unichar_iscntrl(letter) || letter == 0xfffe || letter == 0xffff;
         g_string_append_unichar(safe, is_unsafe ? 0xfffd : letter);
@@ -36,7 +36,7 @@ char *text_printable(const char *text)
 int text_width(const char *text)
 {
     int width = 0;
-    for (; *text; text = g_utf8_next_char(text)) {
+    for (; *text; text = g_utf8_find_next_char(text, NULL)) {
         gunichar letter = g_utf8_get_char(text);
         width += g_unichar_iszerowidth(letter) ? 0 : 1 + g_unichar_iswide(letter);
     }
