@@ -8,6 +8,7 @@
 bool resize_in_place(size_t size_class, void *block, size_t size);
 
 /* The block at its new size and alignment, moved if need be. NULL, and no change, on failure. */
-void *resize_or_move(size_t size_class, void *block, size_t align, size_t size);
+__attribute__((nonnull)) void *resize_or_move(size_t size_class, void *block, size_t align,
+                                              size_t size);
 
 #endif

@@ -156,7 +156,7 @@ int malloc_info(int options, FILE *stream)
 
 /* glibc's other names for the same functions. */
 #define ALIAS(name, target)                                                                        \
-    SNUG_API extern __typeof__(target) name __attribute__((alias(#target), leaf, nothrow))
+    SNUG_API extern __typeof__(target)(name) __attribute__((alias(#target), leaf, nothrow))
 ALIAS(cfree, free);
 ALIAS(__libc_malloc, malloc);
 ALIAS(__libc_free, free);

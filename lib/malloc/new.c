@@ -3,6 +3,7 @@
 #include "heap/entry.h"
 #include "malloc/cxx_runtime.h"
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declarations */
 #define OPERATOR(declaration, symbol)                                                              \
     SNUG_API __attribute__((weak)) declaration __asm__(symbol);                                    \
     declaration
@@ -12,6 +13,7 @@
     static result our_##name parameters;                                                           \
     SNUG_API result name parameters __asm__(symbol) __attribute__((weak, alias("our_" #name)));    \
     static result our_##name parameters
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define IS_OURS(name) SNUG_LIKELY(is_same((cxx_function)(name), (cxx_function)our_##name))
 
 #define ALIGNED "St11align_val_t"
