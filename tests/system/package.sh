@@ -75,7 +75,7 @@ links_with_cmake() {
 headers_stand_alone() {
     local header flags=(-Wall -Wextra -Wpedantic -Wconversion -Werror -fsyntax-only -I"$prefix/include")
     while read -r header; do
-        echo "#include <$header>" >header.c
+        printf '#include <%s>\nint main(void);\n' "$header" >header.c
         [[ $header == *.hpp ]] || gcc -std=c11 "${flags[@]}" header.c
         g++ -std=c++17 "${flags[@]}" -x c++ header.c
     done < <(find "$prefix/include" -type f -printf '%P\n')

@@ -18,9 +18,11 @@ void operator delete(void *) noexcept
 
 int main()
 {
+    // NOLINTBEGIN(clang-analyzer-cplusplus.NewDelete): it does not know that new is replaced
     operator delete(operator new(8), 8);
     operator delete[](operator new[](8));
     operator delete[](operator new[](8, std::nothrow), 8);
     operator delete(operator new(8, std::nothrow), std::nothrow);
+    // NOLINTEND(clang-analyzer-cplusplus.NewDelete)
     return news != 4 || deletes != 4;
 }
