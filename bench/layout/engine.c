@@ -1,5 +1,5 @@
 /* Times the engine on seeded random records of growing length, and shows how often the reorderer
- * proves its result. Half of the records are heavy with bit-fields, which makes them hard. */
+ * proves its result. Over half of the records have bit-fields, which makes them hard. */
 #include "layout/sampler.h"
 #include <time.h>
 
