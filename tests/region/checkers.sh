@@ -7,11 +7,18 @@ top=${srcdir:-.}
 source "$top/tests/support/tap.sh"
 
 read -ra cc <<<"${CC:-cc}"
-cc+=(-gdwarf-4 -I"$top/include" "$top/tests/region/mistakes.c")
-shared=(-L.libs -lsnug "-Wl,-rpath,$PWD/.libs")
-"${cc[@]}" "${shared[@]}" -o "$scratch/plain" || exit
-"${cc[@]}" "${shared[@]}" -fsanitize=address -o "$scratch/sanitized" || exit
-"${cc[@]}" .libs/libsnug.a -pthread -fsanitize=address -o "$scratch/sanitized-static" || exit
+cc+=(-gdwarf-4 -I"$top/include" -L.libs "-Wl,-rpath,$PWD/.libs")
+
+# build PROGRAM SOURCE FLAG...
+build() {
+    "${cc[@]}" "$top/tests/region/$2" "${@:3}" -o "$scratch/$1" || exit
+}
+
+build plain mistakes.c -lsnug
+build sanitized mistakes.c -lsnug -fsanitize=address
+build sanitized-static mistakes.c .libs/libsnug.a -pthread -fsanitize=address
+build beside-sanitized beside_malloc.c -lsnug -fsanitize=address
+build beside-replaced beside_malloc.c -lsnug-malloc
 
 run() {
     local tool=$1
@@ -84,5 +91,22 @@ expect asan "$pools" double_free "$poison"
 expect asan "$pools" interior_free 'not a live slot'
 expect asan-static 'arena pool' correct
 expect asan-static 'arena pool' overrun "$poison"
+
+leaks_only_what_is_lost() {
+    local report
+    "$scratch/beside-sanitized" hold
+    report=$(ASAN_OPTIONS=symbolize=0 "$scratch/beside-sanitized" lose 2>&1) || true
+    [[ $report == *'detected memory leaks'* ]]
+}
+
+malloc_is_snugs_only_on_request() {
+    local status=0 memcheck=(valgrind -q --error-exitcode=2 --read-inline-info=no)
+    "${memcheck[@]}" "$scratch/beside-replaced" measure || status=$?
+    same "$status" 1
+    "${memcheck[@]}" --soname-synonyms=somalloc=nouserintercepts "$scratch/beside-replaced" measure
+}
+
+check "asan follows pointers in the heap's blocks" leaks_only_what_is_lost
+check "memcheck leaves libsnug-malloc its malloc on request" malloc_is_snugs_only_on_request
 
 finish

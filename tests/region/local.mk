@@ -26,5 +26,5 @@ TESTS += tests/region/firmware.sh
 endif
 
 EXTRA_DIST += \
-	tests/region/checkers.sh tests/region/examples.sh \
+	tests/region/beside_malloc.c tests/region/checkers.sh tests/region/examples.sh \
 	tests/region/firmware tests/region/firmware.sh tests/region/mistakes.c

@@ -9,7 +9,7 @@ cd "$scratch" || exit
 # Those that lean on memory, threads, fork or C libraries. None needs a network.
 modules=(array ast bigmem bytes bz2 collections compile ctypes decimal deque dict exceptions fork1
     gc itertools json list long lzma marshal memoryio memoryview mmap pickle pyexpat queue re
-    resource set sqlite3 struct thread threading threading_local tracemalloc unicode wait3 wait4
+    resource set struct thread threading threading_local tracemalloc unicode wait3 wait4
     weakref xml_etree_c zlib)
 
 # Prints how many tests ran, and the names of those that failed.

@@ -189,6 +189,33 @@ Test(thread_cost, trim_from_any_thread_returns_what_sleeping_threads_freed)
     wake_sleepers(threads, COUNT(threads));
 }
 
+static struct chain shares[8];
+
+static void *free_share_then_sleep(void *share)
+{
+    chain_free_scattered(share);
+    sleep_until_woken();
+    return NULL;
+}
+
+Test(thread_cost, a_gib_of_mixed_blocks_freed_at_random_by_threads_that_then_sleep_goes_back)
+{
+    uint64_t seed = 1;
+    for (size_t total = 0; total < GIB;) {
+        struct chain *share = &shares[random_below(&seed, COUNT(shares))];
+        size_t size = 16 * (1 + random_below(&seed, 64));
+        chain_fill(share, 16, size, share->bytes + size);
+        total += size;
+    }
+    pthread_t threads[COUNT(shares)];
+    prepare_sleepers(COUNT(threads));
+    for (size_t i = 0; i < COUNT(threads); i++)
+        threads[i] = thread_start(free_share_then_sleep, &shares[i]);
+    pthread_barrier_wait(&asleep);
+    cr_assert(usage_resident() < 100 * MIB, "%zu", usage_resident());
+    wake_sleepers(threads, COUNT(threads));
+}
+
 static void *churn_then_sleep(void *argument)
 {
     uint64_t seed = (uintptr_t)argument;
