@@ -112,10 +112,10 @@ static bool check_against_brute_force(const snug_target *target, const snug_type
     return found.moved > 0;
 }
 
-/* LAYOUT_RECORDS sets how many records each target gets, for a longer run. */
+/* LAYOUT_BRUTE_FORCE sets how many records each target gets, for a longer run. */
 Test(reorder, equals_brute_force_in_size_and_moves)
 {
-    const char *wanted = getenv("LAYOUT_RECORDS");
+    const char *wanted = getenv("LAYOUT_BRUTE_FORCE");
     size_t records = wanted ? strtoul(wanted, NULL, 10) : 40;
     size_t shrunk = 0;
     for (size_t t = 0; snug_target_at(t); t++) {
