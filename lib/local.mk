@@ -10,6 +10,10 @@ library_ldflags = -version-info 0:0:0 -no-undefined -Wl,-z,nodelete -Wc,-static-
 noinst_LTLIBRARIES += libcore.la
 libcore_la_SOURCES = $(core_sources)
 libcore_la_CFLAGS = $(library_cflags)
+if HAVE_SHARED
+# The static libraries take the same position-independent objects, so libtool need make no others.
+libcore_la_LIBTOOLFLAGS = --tag=disable-static
+endif
 
 lib_LTLIBRARIES = libsnug.la libsnug-malloc.la
 
