@@ -141,7 +141,8 @@ SNUG_FAST bool snug_push(size_t size_class, void *block)
 }
 
 /* `align` is a power of two. A block is aligned to the lowest set bit of its class's size, so
- * alignment is only a choice of class. False for large requests, and for size 0, which wraps. */
+ * alignment is only a choice of class. False for large requests, and for a 0 in either, which
+ * wraps. */
 SNUG_FAST bool snug_find_class(size_t align, size_t size, size_t *size_class)
 {
     size_t last_byte = (size - 1) | (align - 1);

@@ -52,6 +52,11 @@ void *entry_allocate_slowly(size_t size, size_t align)
     return allocate(size, align, false);
 }
 
+void *entry_aligned_alloc_slowly(size_t align, size_t size)
+{
+    return snug_is_power_of_two(align) ? allocate(size, align, false) : fail(EINVAL);
+}
+
 void *entry_calloc(size_t count, size_t size, size_t align)
 {
     void *block;

@@ -6,6 +6,7 @@
 #include <snug/fast.h>
 
 void *entry_allocate_slowly(size_t size, size_t align);
+void *entry_aligned_alloc_slowly(size_t align, size_t size);
 void entry_free_slowly(void *block);
 
 void *entry_calloc(size_t count, size_t size, size_t align);
@@ -26,9 +27,10 @@ SNUG_FAST void *entry_malloc(size_t size)
 SNUG_FAST void *entry_aligned_alloc(size_t align, size_t size)
 {
     void *block;
-    if (SNUG_UNLIKELY(!snug_is_power_of_two(align)))
-        return entry_refuse_alignment();
-    return snug_try_allocate(align, size, &block) ? block : entry_allocate_slowly(size, align);
+    /* The shortest test for a power of two. It lets 0 through, which then misses. */
+    if (SNUG_LIKELY((align & (align - 1)) == 0) && snug_try_allocate(align, size, &block))
+        return block;
+    return entry_aligned_alloc_slowly(align, size);
 }
 
 SNUG_FAST void entry_free(void *block)

@@ -53,6 +53,8 @@ void *aligned_alloc(size_t align, size_t size)
 
 __attribute__((noinline)) static int posix_memalign_slowly(void **result, size_t align, size_t size)
 {
+    if (!snug_is_power_of_two(align) || align < sizeof(void *))
+        return EINVAL;
     void *block = entry_allocate_slowly(size, align);
     if (!block)
         return ENOMEM;
@@ -62,9 +64,12 @@ __attribute__((noinline)) static int posix_memalign_slowly(void **result, size_t
 
 int posix_memalign(void **result, size_t align, size_t size)
 {
-    if (SNUG_UNLIKELY(!snug_is_power_of_two(align) || align < sizeof(void *)))
-        return EINVAL;
-    return snug_try_allocate(align, size, result) ? 0 : posix_memalign_slowly(result, align, size);
+    /* One test for a power of two that is at least a pointer's size. 0 passes, and then misses. */
+    const size_t low_bits = sizeof(void *) - 1;
+    if (SNUG_LIKELY(((align - 1) & (align | low_bits)) == low_bits) &&
+        snug_try_allocate(align, size, result))
+        return 0;
+    return posix_memalign_slowly(result, align, size);
 }
 
 /* Any alignment is rounded up to a power of two. One too large for that becomes 0, and fails. */
