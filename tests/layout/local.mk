@@ -14,7 +14,8 @@ tests_layout_api_CFLAGS = $(test_cflags) \
 tests_layout_api_LDADD = libsnug.la tests/support/libsupport.la $(CRITERION_LIBS)
 
 layout_scripts = \
-	tests/layout/compilers.sh tests/layout/input.sh tests/layout/output.sh tests/layout/reorder.sh
+	tests/layout/compilers.sh tests/layout/input.sh tests/layout/output.sh \
+	tests/layout/pragmas.sh tests/layout/reorder.sh
 EXTRA_DIST += $(layout_scripts) tests/layout/common.sh tests/layout/samples
 
 if BUILD_LAYOUT_COMMAND

@@ -65,6 +65,14 @@ test_check() {
     expect "1 16" "$status $(jq '.[0].members[1].inner.best.size' json)"
 }
 
+test_check_names_what_it_passes_over() {
+    echo 'struct s { virtual void f(); char c; long l; char d; }; struct t { int i; };' >virtual.hpp
+    "$layout" --check virtual.hpp "${on_x86_64[@]}" >text 2>stderr
+    expect "" "$(cat text)"
+    expect "virtual.hpp:1: note: struct s: not checked on x86_64-linux-gnu: snug does not model a vtable" \
+        "$(cat stderr)"
+}
+
 test_a_last_array_of_one_stays_if_it_can() {
     local last='.[].best | [.size, .order[-1], .moves_last_array]'
     echo 'struct s { char c; long l; int i; long data[1]; };' >free.h

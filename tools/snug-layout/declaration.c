@@ -252,6 +252,10 @@ static char *write_record(const struct body *body, const struct description *rec
 char *declaration_reorder(struct sources *sources, const struct description *record,
                           const size_t *order, char **obstacle)
 {
+    if (record->is_repacked) {
+        *obstacle = g_strdup("a pragma inside its braces may set the packing of every member");
+        return NULL;
+    }
     struct body body;
     *obstacle = g_strdup(body_split(&body, sources, record));
     char *text = *obstacle ? NULL : write_record(&body, record, order, obstacle);

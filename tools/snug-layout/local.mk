@@ -12,6 +12,7 @@ tools_snug_layout_snug_layout_SOURCES = \
 	tools/snug-layout/cursor.c tools/snug-layout/cursor.h \
 	tools/snug-layout/declaration.c tools/snug-layout/declaration.h \
 	tools/snug-layout/declarators.c tools/snug-layout/declarators.h \
+	tools/snug-layout/directives.c tools/snug-layout/directives.h \
 	tools/snug-layout/encoding.c tools/snug-layout/encoding.h \
 	tools/snug-layout/figures.c tools/snug-layout/figures.h \
 	tools/snug-layout/finder.c tools/snug-layout/finder.h \

@@ -11,10 +11,12 @@ enum { VISITS_PER_RECORD = 1000000 };
 
 static const snug_type *describe_type(struct model *model, CXType type);
 
-void model_init(struct model *model, const struct toolchain *toolchain, struct questions *questions)
+void model_init(struct model *model, const struct toolchain *toolchain, struct questions *questions,
+                const struct directives *directives)
 {
     *model = (struct model){.toolchain = toolchain,
                             .questions = questions,
+                            .directives = directives,
                             .pool = pool_new(),
                             .records = g_hash_table_new(NULL, NULL),
                             .aligned_enums = g_ptr_array_new()};
@@ -104,6 +106,7 @@ static const snug_type *describe_nested(struct model *model, CXType type)
 {
     const struct description *record = model_describe(model, cursor_of_record(type));
     model->doubts += record->is_in_doubt;
+    model->repacked += record->holds_repacked;
     return &record->type;
 }
 
@@ -111,6 +114,7 @@ static const snug_type *describe_nested(struct model *model, CXType type)
 static const snug_type *describe_typedef(struct model *model, CXType type)
 {
     CXCursor alias = clang_getTypeDeclaration(type);
+    model->doubts += directives_may_mislead(model->directives, alias);
     const snug_type *inner = describe_type(model, clang_getTypedefDeclUnderlyingType(alias));
     return attributes_include_aligned(alias) ? realigned(model, inner, type) : inner;
 }
@@ -268,6 +272,24 @@ static const char *describe_record(struct model *model, struct description *reco
                                    : "a rule that clang applies here";
 }
 
+/* Returns why what #pragma pack does to the record under GCC is unknown, or NULL. */
+static const char *find_closing_pack(struct model *model, struct description *record)
+{
+    if (model->directives->hides_macro)
+        return "a macro inside a #pragma pack that another macro builds";
+    bool is_misled = directives_may_mislead(model->directives, record->definition);
+    for (size_t i = 0; i < record->field_count; i++)
+        is_misled |= directives_may_mislead(model->directives, record->fields[i]);
+    if (is_misled)
+        return "the size of a type with a #pragma pack inside its braces";
+    if (!directives_may_repack(model->directives, record->definition))
+        return NULL;
+    record->is_repacked = true;
+    return pragmas_ask_exactly(model->questions->packs, record->definition, &record->closing_pack)
+               ? NULL
+               : "a #pragma pack that may be inside its braces";
+}
+
 struct description *model_describe(struct model *model, CXCursor definition)
 {
     struct description *record = g_hash_table_lookup(model->records, cursor_key(definition));
@@ -282,8 +304,14 @@ struct description *model_describe(struct model *model, CXCursor definition)
     record->fields = pool_keep(model->pool, g_array_free(fields, FALSE));
     if (model->toolchain->is_cxx)
         record->traits = class_traits_of(definition);
+    size_t repacked = model->repacked;
+    const char *unknown_pack = find_closing_pack(model, record);
+    if (!record->traits.unsupported)
+        record->traits.unsupported = unknown_pack;
     record->traits.unsupported = describe_record(model, record);
+    record->holds_repacked = record->is_repacked || model->repacked != repacked;
     if (record->traits.unsupported) {
+        record->is_in_doubt |= unknown_pack || record->holds_repacked;
         /* The members stay, for their names and types. */
         snug_type whole = opaque(clang_getCursorType(definition));
         whole.members = record->type.members;
@@ -324,6 +352,8 @@ void model_adopt_usual_compiler(struct model *model, uint32_t default_pack)
         if (toolchain->is_cxx && record->type.packed)
             spare_classes_from_packing(model, record);
         record->type.packed |= toolchain->packs_everything;
+        if (record->is_repacked)
+            record->least_pack = record->type.pack = record->closing_pack;
         if (!record->type.pack)
             record->least_pack = record->type.pack = default_pack;
     }

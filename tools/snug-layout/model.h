@@ -8,6 +8,7 @@
 
 #include "attributes.h"
 #include "classes.h"
+#include "directives.h"
 #include "pool.h"
 
 struct description {
@@ -20,19 +21,24 @@ struct description {
     bool is_in_doubt; /* the usual compiler may not share clang's figures, here or in what holds it
                        */
     uint32_t least_pack; /* the lowest #pragma pack that fits as well as type.pack does */
+    bool is_repacked;    /* GCC gives it `closing_pack` in place of clang's type.pack */
+    uint32_t closing_pack;
+    bool holds_repacked; /* it, or a record inside it, is repacked */
 };
 
 struct model {
     const struct toolchain *toolchain;
     struct questions *questions;
+    const struct directives *directives;
     Pool *pool;
     GHashTable *records;      /* from cursor_key to description */
     GPtrArray *aligned_enums; /* of snug_type */
     size_t doubts;            /* members met so far whose type is in doubt */
+    size_t repacked;          /* and those whose type holds a repacked record */
 };
 
-void model_init(struct model *model, const struct toolchain *toolchain,
-                struct questions *questions);
+void model_init(struct model *model, const struct toolchain *toolchain, struct questions *questions,
+                const struct directives *directives);
 void model_clear(struct model *model);
 
 struct description *model_describe(struct model *model, CXCursor definition);

@@ -120,8 +120,8 @@ static void repeat_typedefs(GString *source, const struct questions *questions)
     }
 }
 
-void questions_answer(struct questions *questions, const char *path, const GString *text,
-                      const struct toolchain *toolchain)
+void questions_answer(struct questions *questions, const Unit *unit, const char *path,
+                      const GString *text, const struct toolchain *toolchain)
 {
     g_autoptr(GPtrArray) flags = flags_new();
     flags_append(flags, toolchain->flags);
@@ -136,8 +136,8 @@ void questions_answer(struct questions *questions, const char *path, const GStri
                         "\n\ntypedef char " QUESTIONS_BARE_ALIGNED " __attribute__((aligned));");
         if (!pose_open_questions(source, questions, with_file && toolchain->is_cxx))
             return;
-        g_auto(Unit) unit = unit_parse(path, source, flags);
-        unit_read_constants(&unit, "snug_answer_", (uint64_t *)(void *)questions->answers->data,
+        g_auto(Unit) again = unit_parse_again(unit, path, source, flags, NULL);
+        unit_read_constants(&again, "snug_answer_", (uint64_t *)(void *)questions->answers->data,
                             questions->answers->len);
     }
 }

@@ -4,7 +4,7 @@
 #define LAYOUT_QUESTIONS_H
 
 #include "toolchain.h"
-#include <clang-c/Index.h>
+#include "unit.h"
 
 /* A type that an expression may use, with `aligned` and no argument. */
 #define QUESTIONS_BARE_ALIGNED "snug_bare_aligned"
@@ -22,7 +22,7 @@ void questions_clear(struct questions *questions);
 
 /* The value of `expression` where `declaration` stands. 0 until it has been answered. */
 uint64_t questions_ask(struct questions *questions, CXCursor declaration, const char *expression);
-void questions_answer(struct questions *questions, const char *path, const GString *text,
-                      const struct toolchain *toolchain);
+void questions_answer(struct questions *questions, const Unit *unit, const char *path,
+                      const GString *text, const struct toolchain *toolchain);
 
 #endif

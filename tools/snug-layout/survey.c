@@ -129,6 +129,10 @@ static struct record *study(struct context *context, CXCursor definition, const 
         return NULL;
     if (record->unsupported) {
         figures_from_clang(&survey->toolchain->usual, description, record);
+        if (options->check)
+            report(context, record, "note",
+                   POOL_PRINTF(survey->pool, "not checked on %s: snug does not model %s",
+                               record->target, record->unsupported));
         return record;
     }
 
@@ -171,23 +175,23 @@ static void describe_all(struct model *model, const GArray *found)
 static void describe_afresh(struct model *model, const GArray *found)
 {
     struct model old = *model;
-    model_init(model, old.toolchain, old.questions);
+    model_init(model, old.toolchain, old.questions, old.directives);
     model_clear(&old);
     describe_all(model, found);
 }
 
-static void study_unit(struct survey *survey, const Unit *unit)
+static void study_unit(struct survey *survey, const Unit *unit, const struct directives *directives)
 {
     g_autoptr(GArray) found =
         finder_search(unit->tu, survey->path, survey->options, survey->matched, survey->pool);
     struct questions questions;
     struct context context = {.survey = survey};
     questions_init(&questions);
-    model_init(&context.model, survey->toolchain, &questions);
+    model_init(&context.model, survey->toolchain, &questions, directives);
     describe_all(&context.model, found);
     /* A record is checked only once its members are settled, so answers can raise new questions. */
     if (questions.answers->len) {
-        questions_answer(&questions, survey->path, survey->text, survey->toolchain);
+        questions_answer(&questions, unit, survey->path, survey->text, survey->toolchain);
         describe_afresh(&context.model, found);
     }
     for (guint asked = 0; asked < g_hash_table_size(questions.packs);) {
@@ -214,8 +218,13 @@ void survey_run(struct survey *survey)
 
     g_auto(Unit) unit = encoding_parse(survey->path, survey->text, survey->toolchain->flags,
                                        survey->toolchain->charset);
+    struct directives directives = {0};
+    if (unit.tu && survey->toolchain->usual.rules == SNUG_RULES_GCC)
+        directives_adopt_gcc(&directives, &unit, survey->path, survey->text,
+                             survey->toolchain->flags);
     survey->failed = !unit_diagnose(&unit, survey->messages);
     if (!survey->failed)
-        study_unit(survey, &unit);
+        study_unit(survey, &unit, &directives);
+    directives_clear(&directives);
     g_string_free(g_steal_pointer(&survey->text), TRUE);
 }

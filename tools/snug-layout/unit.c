@@ -30,7 +30,11 @@ Unit unit_parse_edited(const char *path, const GString *text, const GPtrArray *f
     if (edits)
         g_array_append_vals(files, edits->data, edits->len);
 
-    Unit unit = {.index = clang_createIndex(false, false)};
+    Unit unit = {.index = clang_createIndex(false, false),
+                 .edited = g_ptr_array_new_with_free_func(g_free)};
+    for (guint i = 0; edits && i < edits->len; i++)
+        g_ptr_array_add(unit.edited,
+                        g_strdup(g_array_index(edits, struct CXUnsavedFile, i).Filename));
     /* #pragma pack shows only as an implicit attribute. */
     unit.tu = clang_parseTranslationUnit(unit.index, path, (const char *const *)flags->pdata,
                                          (int)flags->len, (void *)files->data, files->len,
@@ -43,8 +47,27 @@ Unit unit_parse(const char *path, const GString *text, const GPtrArray *flags)
     return unit_parse_edited(path, text, flags, NULL);
 }
 
+Unit unit_parse_again(const Unit *unit, const char *path, const GString *text,
+                      const GPtrArray *flags, const GArray *edits)
+{
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(struct CXUnsavedFile));
+    for (guint i = 0; i < unit->edited->len; i++) {
+        const char *name = unit->edited->pdata[i];
+        size_t size = 0;
+        const char *contents =
+            clang_getFileContents(unit->tu, clang_getFile(unit->tu, name), &size);
+        struct CXUnsavedFile edit = {name, contents, size};
+        if (contents)
+            g_array_append_val(all, edit);
+    }
+    if (edits)
+        g_array_append_vals(all, edits->data, edits->len);
+    return unit_parse_edited(path, text, flags, all);
+}
+
 void unit_clear(Unit *unit)
 {
+    g_ptr_array_unref(unit->edited);
     clang_disposeTranslationUnit(unit->tu);
     clang_disposeIndex(unit->index);
 }

@@ -13,6 +13,7 @@
 typedef struct unit {
     CXIndex index;
     CXTranslationUnit tu; /* NULL if the flags stopped the compiler from starting */
+    GPtrArray *edited;    /* the names of the files that edits replaced */
 } Unit;
 
 /* Parses `text` as the contents of `path`. */
@@ -21,6 +22,10 @@ Unit unit_parse(const char *path, const GString *text, const GPtrArray *flags);
 /* The same, with an array of struct CXUnsavedFile in place of the files that they name. */
 Unit unit_parse_edited(const char *path, const GString *text, const GPtrArray *flags,
                        const GArray *edits);
+
+/* The same, on top of the edits that `unit` had. `edits` may be NULL. */
+Unit unit_parse_again(const Unit *unit, const char *path, const GString *text,
+                      const GPtrArray *flags, const GArray *edits);
 
 void unit_clear(Unit *unit);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Unit, unit_clear)
