@@ -8,6 +8,7 @@
 struct scan {
     struct directives *directives;
     struct sources sources;
+    GRegex *mention; /* spares most files from being split into tokens */
     GPtrArray *files;
     GString *flags; /* one on each line */
 };
@@ -92,8 +93,7 @@ static GString *rename_macros(struct scan *scan, CXFile file)
 {
     size_t size = 0;
     const char *text = clang_getFileContents(scan->sources.tu, file, &size);
-    g_autoptr(GRegex) mention = g_regex_new("\\bpack\\s*[(/\\\\]", G_REGEX_RAW, 0, NULL);
-    if (!g_regex_match_full(mention, text, (gssize)size, 0, 0, NULL, NULL))
+    if (!g_regex_match_full(scan->mention, text, (gssize)size, 0, 0, NULL, NULL))
         return NULL;
     g_autoptr(GRegex) quoted = g_regex_new("^L?\"\\s*pack\\s*\\(", G_REGEX_RAW, 0, NULL);
     const struct source *source = sources_get(&scan->sources, file);
@@ -140,8 +140,12 @@ void directives_adopt_gcc(struct directives *directives, Unit *unit, const char 
 {
     g_autoptr(GPtrArray) files = g_ptr_array_new();
     g_autoptr(GString) lines = g_string_new(NULL);
-    struct scan scan = {.directives = directives, .files = files, .flags = lines};
-    directives->nested = g_regex_new("#\\s*(pragma|include)", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) mention =
+        g_regex_new("\\bpack\\s*[(/\\\\]", G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+    struct scan scan = {
+        .directives = directives, .mention = mention, .files = files, .flags = lines};
+    directives->nested =
+        g_regex_new("#\\s*(pragma|include)", G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
     sources_init(&scan.sources, unit->tu);
     clang_getInclusions(unit->tu, collect_file, &scan);
     for (guint i = 0; i < flags->len; i++)
@@ -186,7 +190,7 @@ static bool leads_to_pragma(GHashTable *macros, GHashTable *seen, const char *at
             continue;
         if (g_str_equal(word, "_Pragma"))
             return true;
-        const char *body = macros ? g_hash_table_lookup(macros, word) : NULL;
+        const char *body = g_hash_table_lookup(macros, word);
         if (body && leads_to_pragma(macros, seen, body, body + strlen(body)))
             return true;
     }
@@ -209,7 +213,8 @@ bool directives_may_repack(const struct directives *directives, CXCursor record)
     const char *text = clang_getFileContents(clang_Cursor_getTranslationUnit(record), file, NULL);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return g_regex_match_full(directives->nested, text + start, end - start, 0, 0, NULL, NULL) ||
-           leads_to_pragma(directives->macros, seen, text + start, text + end);
+           (directives->macros &&
+            leads_to_pragma(directives->macros, seen, text + start, text + end));
 }
 
 struct search {
