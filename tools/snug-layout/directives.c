@@ -54,7 +54,8 @@ static void read_macros(struct scan *scan)
     for (guint i = 0; i < scan->files->len; i++) {
         size_t size = 0;
         const char *text = clang_getFileContents(scan->sources.tu, scan->files->pdata[i], &size);
-        read_definitions(macros, "#\\s*define\\s+([\\w$]+)((?:.*\\\\\\R)*.*)", text, size);
+        if (text)
+            read_definitions(macros, "#\\s*define\\s+([\\w$]+)((?:.*\\\\\\R)*.*)", text, size);
     }
 }
 
@@ -93,7 +94,7 @@ static GString *rename_macros(struct scan *scan, CXFile file)
 {
     size_t size = 0;
     const char *text = clang_getFileContents(scan->sources.tu, file, &size);
-    if (!g_regex_match_full(scan->mention, text, (gssize)size, 0, 0, NULL, NULL))
+    if (!text || !g_regex_match_full(scan->mention, text, (gssize)size, 0, 0, NULL, NULL))
         return NULL;
     g_autoptr(GRegex) quoted = g_regex_new("^L?\"\\s*pack\\s*\\(", G_REGEX_RAW, 0, NULL);
     const struct source *source = sources_get(&scan->sources, file);
@@ -130,8 +131,7 @@ static void collect_file(CXFile file, CXSourceLocation *stack G_GNUC_UNUSED,
                          unsigned depth G_GNUC_UNUSED, CXClientData data)
 {
     struct scan *scan = data;
-    if (!g_ptr_array_find(scan->files, file, NULL) &&
-        clang_getFileContents(scan->sources.tu, file, NULL))
+    if (!g_ptr_array_find(scan->files, file, NULL))
         g_ptr_array_add(scan->files, file);
 }
 
@@ -146,6 +146,7 @@ void directives_adopt_gcc(struct directives *directives, Unit *unit, const char 
         .directives = directives, .mention = mention, .files = files, .flags = lines};
     directives->nested =
         g_regex_new("#\\s*(pragma|include)", G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+    directives->texts = g_hash_table_new(NULL, NULL);
     sources_init(&scan.sources, unit->tu);
     clang_getInclusions(unit->tu, collect_file, &scan);
     for (guint i = 0; i < flags->len; i++)
@@ -180,6 +181,7 @@ void directives_adopt_gcc(struct directives *directives, Unit *unit, const char 
 void directives_clear(struct directives *directives)
 {
     g_clear_pointer(&directives->macros, g_hash_table_unref);
+    g_clear_pointer(&directives->texts, g_hash_table_unref);
     g_clear_pointer(&directives->nested, g_regex_unref);
 }
 
@@ -210,7 +212,11 @@ bool directives_may_repack(const struct directives *directives, CXCursor record)
         return false;
     if (file != last_file || end < start)
         return true;
-    const char *text = clang_getFileContents(clang_Cursor_getTranslationUnit(record), file, NULL);
+    const char *text = g_hash_table_lookup(directives->texts, file);
+    if (!text) {
+        text = clang_getFileContents(clang_Cursor_getTranslationUnit(record), file, NULL);
+        g_hash_table_insert(directives->texts, file, (void *)(guintptr)text);
+    }
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return g_regex_match_full(directives->nested, text + start, end - start, 0, 0, NULL, NULL) ||
            (directives->macros &&

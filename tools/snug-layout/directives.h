@@ -8,6 +8,7 @@
 /* All zeros, as for a target that does not follow GCC, means that nothing differs. */
 struct directives {
     GHashTable *macros; /* from a name to all its definitions; NULL unless they matter */
+    GHashTable *texts;  /* by file; libclang searches the whole unit for each */
     GRegex *nested;     /* a directive that can bring a pragma into a record */
     bool has_pack;
     bool hides_macro; /* in a pragma that a macro or flag builds, so GCC may not expand it */
