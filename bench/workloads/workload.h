@@ -35,11 +35,11 @@ struct workload {
     uint32_t size_step;   /* if set, sizes are rounded up to it */
     uint32_t offset;      /* for access costs: where the data lies, in bytes */
     uint32_t time_factor; /* 0 means 1; more for workloads whose operations are slow */
-    const char *baseline; /* the workload to which this one is worth comparing */
     bool is_uniform;      /* sizes are drawn evenly over the range itself */
     bool is_shuffled;     /* a burst is freed in random order */
     bool is_aged;         /* other work has used the heap first */
     bool is_linked;       /* snug runs it from the static library */
+    const char *baseline; /* the workload to which this one is worth comparing */
     uint64_t seed;
 };
 

@@ -17,6 +17,7 @@ enum { GAP = 32, WAITING_BLOCKS = 1024 };
 struct trailer {
     size_t visible; /* what memcheck lets the program use; 0 once it is freed */
     size_t bytes;   /* the good size; 0 once it is freed */
+    bool has_zero_slack;
 };
 
 PROCESS_WIDE struct guarded {
@@ -70,7 +71,7 @@ void *guarded_allocate(size_t align, size_t size, bool zeroed)
     if (!block)
         return NULL;
     memcheck_forbid(block, outer);
-    write_trailer(block, (struct trailer){size, bytes});
+    write_trailer(block, (struct trailer){size, bytes, zeroed});
     state->live_bytes += bytes;
     memcheck_allocated(block, size, zeroed);
     return block;
@@ -109,7 +110,7 @@ bool guarded_resize(void *block, size_t size)
         return false;
     size = max_size(size, 1); /* memcheck refuses to resize to nothing */
     memcheck_resized(block, trailer.visible, size);
-    write_trailer(block, (struct trailer){size, trailer.bytes});
+    write_trailer(block, (struct trailer){size, trailer.bytes, false});
     return true;
 }
 
@@ -128,5 +129,7 @@ size_t guarded_claim_slack(const void *block)
     struct trailer trailer = read_trailer(block);
     if (trailer.visible < trailer.bytes)
         guarded_resize((void *)(uintptr_t)block, trailer.bytes);
+    if (trailer.has_zero_slack) /* so that memcheck knows it */
+        memset((char *)(uintptr_t)block + trailer.visible, 0, trailer.bytes - trailer.visible);
     return trailer.bytes;
 }
