@@ -10,6 +10,7 @@
 
 enum { BATCH = 128, ROUND_BATCHES = 16, SPINS_BEFORE_YIELD = 200 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it keeps the counters apart */
 struct handoff {
     struct liveset *set; /* its blocks are the ring */
     size_t ring_batches;
