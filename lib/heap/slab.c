@@ -123,10 +123,10 @@ size_t slab_put(struct span *slab, void *const *blocks, size_t count)
 {
     uintptr_t start = span_start(slab);
     size_t bytes = slab->bytes;
-    uint64_t reciprocal = snug_private_tables.reciprocal[slab->size_class];
+    size_t size_class = slab->size_class;
     size_t done = 0;
     for (; done < count && (uintptr_t)blocks[done] - start < bytes; done++) {
-        size_t index = (size_t)(((uintptr_t)blocks[done] - start) * reciprocal >> 32);
+        size_t index = size_class_blocks_in(size_class, (uintptr_t)blocks[done] - start);
         size_t *word = &slab->free_blocks[index / WORD_BITS];
         if (SNUG_UNLIKELY(*word & block_bit(index)))
             message_abort("double free", blocks[done]);
