@@ -108,9 +108,9 @@ SNUG_FAST size_t snug_class_at(const void *pointer)
     if (SNUG_UNLIKELY(!leaf))
         return 0;
     const struct snug_page *page = snug_page_in(leaf, (uintptr_t)pointer);
-    size_t size_class = page->size_class;
+    size_t size_class = SNUG_PEEK(page->size_class);
     uint32_t offset = (uint32_t)(uintptr_t)pointer & (page_bytes - 1);
-    uint32_t distance = ((uint32_t)page->last_start << SNUG_QUANTUM_BITS) - offset;
+    uint32_t distance = ((uint32_t)SNUG_PEEK(page->last_start) << SNUG_QUANTUM_BITS) - offset;
     /* The product is small only if the distance is a multiple of the size, and not negative. */
     if (SNUG_UNLIKELY(distance * snug_private_tables.reciprocal[size_class] >= page_bytes))
         return 0;

@@ -10,7 +10,7 @@ struct leaf {
     /* Also keeps `pages` off a page boundary, so that a root entry in use is never 0. */
     struct leaf *next_spare;
     /* Exact at all times. An entry never changes while a block that starts in its page is live,
-     * which is why free can read it without a lock. */
+     * which is why free can read it without a lock. Other readers may meet one that is changing. */
     struct snug_page pages[LEAF_PAGES];
     /* Right for each span's first and last page and for a slab's carved pages; otherwise stale. */
     struct span *spans[LEAF_PAGES];
@@ -33,8 +33,9 @@ static inline struct span **pagemap_span(uintptr_t address)
 /* Records the last block that starts in `address`'s page, or with NO_CLASS that none does. */
 static inline void pagemap_mark(uintptr_t address, size_t size_class)
 {
-    *pagemap_page(address) =
-        (struct snug_page){(uint8_t)size_class, (uint8_t)(address % PAGE / QUANTUM)};
+    struct snug_page *page = pagemap_page(address);
+    SNUG_POKE(page->last_start, (uint8_t)(address % PAGE / QUANTUM));
+    SNUG_POKE(page->size_class, (uint8_t)size_class);
 }
 
 /* The rest is under the page lock. A leaf in use is never unmapped. */
