@@ -42,9 +42,9 @@ include lib/malloc/local.mk
 include lib/region/local.mk
 include lib/layout/local.mk
 include lib/local.mk
-include lib/package/local.mk
-include tools/snug/local.mk
-include tools/snug-layout/local.mk
+include packaging/local.mk
+include cli/snug/local.mk
+include cli/layout/local.mk
 include bench/local.mk
 include examples/local.mk
 include tests/support/local.mk

@@ -45,10 +45,10 @@ SNUG_CHECK_LAYOUT
 
 AC_CONFIG_FILES([
   Makefile
-  lib/package/libsnug.map
-  lib/package/snug-config-version.cmake
-  lib/package/snug-config.cmake
-  lib/package/snug-malloc.pc
-  lib/package/snug.pc
+  packaging/libsnug.map
+  packaging/snug-config-version.cmake
+  packaging/snug-config.cmake
+  packaging/snug-malloc.pc
+  packaging/snug.pc
 ])
 AC_OUTPUT

@@ -44,11 +44,11 @@ bench_runner_snug_bench_SOURCES = \
 	bench/runner/tables.c bench/runner/tables.h
 bench_runner_snug_bench_CPPFLAGS = $(bench_cppflags) \
 	-DPROGRAM_INPUTS='"$(abs_srcdir)/bench/programs"'
-bench_runner_snug_bench_LDADD = tools/measure/libmeasure.la
+bench_runner_snug_bench_LDADD = cli/measure/libmeasure.la
 
 EXTRA_DIST += bench/programs
 
-bench-workloads: libsnug-malloc.la tools/measure/witness.la tools/measure/snug-probe$(EXEEXT) \
+bench-workloads: libsnug-malloc.la cli/measure/witness.la cli/measure/snug-probe$(EXEEXT) \
 	bench/workload$(EXEEXT) bench/workload-static$(EXEEXT) bench/brief$(EXEEXT)
 
 if BUILD_COMMAND

@@ -5,7 +5,7 @@ library_cflags = $(AM_CFLAGS) -fvisibility=hidden -fno-builtin-malloc -fno-plt -
 # nodelete: a thread that exits after dlclose still runs the heap's key destructor.
 # static-libgcc: on 32-bit ARM, division and unwind tables would otherwise need libgcc_s.
 library_ldflags = -version-info 0:0:0 -no-undefined -Wl,-z,nodelete -Wc,-static-libgcc \
-	-Wl,--version-script=lib/package/libsnug.map
+	-Wl,--version-script=packaging/libsnug.map
 
 noinst_LTLIBRARIES += libcore.la
 libcore_la_SOURCES = $(core_sources)
@@ -20,10 +20,10 @@ lib_LTLIBRARIES = libsnug.la libsnug-malloc.la
 libsnug_la_SOURCES =
 libsnug_la_LIBADD = libcore.la
 libsnug_la_LDFLAGS = $(library_ldflags)
-EXTRA_libsnug_la_DEPENDENCIES = lib/package/libsnug.map
+EXTRA_libsnug_la_DEPENDENCIES = packaging/libsnug.map
 
 libsnug_malloc_la_SOURCES = $(malloc_sources)
 libsnug_malloc_la_CFLAGS = $(library_cflags)
 libsnug_malloc_la_LIBADD = libcore.la
 libsnug_malloc_la_LDFLAGS = $(library_ldflags)
-EXTRA_libsnug_malloc_la_DEPENDENCIES = lib/package/libsnug.map
+EXTRA_libsnug_malloc_la_DEPENDENCIES = packaging/libsnug.map

@@ -2,7 +2,7 @@
 # shellcheck shell=bash disable=SC2034
 source "$(dirname "${BASH_SOURCE[0]}")/../support/tap.sh"
 
-snug=$PWD/tools/snug/snug
+snug=$PWD/cli/snug/snug
 subject=$PWD/tests/command/subject
 toy=$PWD/tests/command/.libs/toy.so
 library=$PWD/.libs/libsnug-malloc.so

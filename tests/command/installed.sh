@@ -30,9 +30,9 @@ hands_over_to_layout() {
 }
 
 says_that_layout_is_missing() {
-    mkdir -p "$scratch/tree/tools/snug"
-    cp "$snug" "$scratch/tree/tools/snug"
-    refuses 1 "'snug layout' was not built" "$scratch/tree/tools/snug/snug" layout a.c
+    mkdir -p "$scratch/tree/cli/snug"
+    cp "$snug" "$scratch/tree/cli/snug"
+    refuses 1 "'snug layout' was not built" "$scratch/tree/cli/snug/snug" layout a.c
 }
 
 check "installs" install_and_move

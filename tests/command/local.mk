@@ -31,7 +31,7 @@ endif
 tests_command_core_SOURCES = tests/command/core.c
 tests_command_core_CPPFLAGS = $(measure_cppflags)
 tests_command_core_CFLAGS = $(test_cflags)
-tests_command_core_LDADD = tools/measure/libmeasure.la $(CRITERION_LIBS)
+tests_command_core_LDADD = cli/measure/libmeasure.la $(CRITERION_LIBS)
 
 tests_command_toy_la_SOURCES = tests/command/toy.c
 tests_command_toy_la_CFLAGS = $(test_cflags)

@@ -2,7 +2,7 @@
 # shellcheck shell=bash disable=SC2034
 set -uo pipefail
 
-layout=$PWD/tools/snug-layout/snug-layout
+layout=$PWD/cli/layout/snug-layout
 oracle=$PWD/tests/layout/oracle
 inputs=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 scratch=$(mktemp -d)

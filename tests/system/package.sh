@@ -95,7 +95,7 @@ every_function_has_a_man_page() {
     local name
     while read -r name; do
         MANPATH=$prefix/share/man man -w 3 "$name"
-    done < <(grep -oE '^ +snug_[a-z0-9_]+;' clone/lib/package/libsnug.map | tr -d ' ;' | grep -v '_slow$')
+    done < <(grep -oE '^ +snug_[a-z0-9_]+;' clone/packaging/libsnug.map | tr -d ' ;' | grep -v '_slow$')
 }
 
 check "install from a clone" install_from_clone

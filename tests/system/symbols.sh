@@ -14,7 +14,7 @@ exported() {
 
 listed() {
     awk '/^SNUG_/ { node = $1 } /^ +snug_[a-z0-9_]+;/ { sub(/;/, ""); print $1 "@@" node }' \
-        lib/package/libsnug.map
+        packaging/libsnug.map
 }
 
 # exports_the_list LIBRARY OVERRIDES: only glibc has a __register_atfork to stand in for.
@@ -41,7 +41,7 @@ shares_all_its_state() {
     [[ -n $unshared ]]
 }
 
-check "libsnug exports what lib/package/libsnug.map.in lists" exports_the_list libsnug /dev/null
+check "libsnug exports what packaging/libsnug.map.in lists" exports_the_list libsnug /dev/null
 check "libsnug-malloc adds what tests/system/overrides.txt lists" \
     exports_the_list libsnug-malloc "$(dirname "$0")/overrides.txt"
 check "libsnug has a versioned name and needs only libc" needs_only_libc libsnug

@@ -1,0 +1,83 @@
+#include "common/record.h"
+
+#include <snug/align.h>
+#include <snug/heap.h>
+
+static int compare_spans(const void *left, const void *right)
+{
+    const struct span *a = left;
+    const struct span *b = right;
+    return (a->start > b->start) - (a->start < b->start);
+}
+
+static void add_gap(GArray *spans, enum span_kind kind, uint64_t start, uint64_t end)
+{
+    struct span gap = {.kind = kind, .start = start, .bits = end - start};
+    if (end > start)
+        g_array_append_val(spans, gap);
+}
+
+GArray *record_spans(const struct record *record)
+{
+    g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(struct span));
+    for (size_t i = 0; i < record->member_count; i++) {
+        snug_place place = record->members[i].place;
+        struct span span = {SPAN_MEMBER, place.bit_offset, place.bit_size, i};
+        g_array_append_val(members, span);
+    }
+    g_array_sort(members, compare_spans);
+
+    GArray *spans = g_array_new(FALSE, FALSE, sizeof(struct span));
+    uint64_t end = 0;
+    bool in_head = record->hides_head;
+    for (guint i = 0; i < members->len; i++) {
+        const struct span *span = SPAN_AT(members, i);
+        add_gap(spans, in_head ? SPAN_HIDDEN : SPAN_HOLE, end, span->start);
+        g_array_append_vals(spans, span, 1);
+        in_head &= span->bits == 0;
+        end = MAX(end, span->start + span->bits);
+    }
+    bool hidden = record->hides_tail || in_head;
+    add_gap(spans, hidden ? SPAN_HIDDEN : SPAN_TAIL, end, 8 * record->layout.size);
+    return spans;
+}
+
+const char *span_label(const struct record *record, const struct span *span)
+{
+    if (span->kind == SPAN_MEMBER)
+        return member_label(&record->members[span->member]);
+    if (span->kind != SPAN_HIDDEN)
+        return span->kind == SPAN_HOLE ? "hole" : "tail padding";
+    return span->start == 0 ? "base classes or vtable pointer" : "virtual bases or padding";
+}
+
+uint64_t record_heap_block(const struct record *record, uint64_t size)
+{
+    return size <= SIZE_MAX ? snug_aligned_good_size((size_t)record->layout.align, (size_t)size)
+                            : 0;
+}
+
+bool record_can_shrink(const struct record *record)
+{
+    return record->advice && record->advice->best.size < record->layout.size;
+}
+
+bool member_is_misaligned(const struct member *member, uint64_t base)
+{
+    snug_place place = member->place;
+    return !member->is_bit_field && !SNUG_IS_ALIGNED(8 * place.align, base + place.bit_offset);
+}
+
+/* A member longer than a line must cross one, so only those that could fit are marked. */
+bool member_splits_line(const struct member *member, uint64_t base, uint32_t cache_line)
+{
+    snug_place place = member->place;
+    uint64_t line = 8 * (uint64_t)cache_line;
+    return place.bit_size <= line &&
+           snug_access_count(line, base + place.bit_offset, place.bit_size) > 1;
+}
+
+const char *member_label(const struct member *member)
+{
+    return *member->name ? member->name : member->declaration;
+}

@@ -1,0 +1,93 @@
+#include "common/text.h"
+
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+static bool colour;
+
+bool text_matches(const char *text, const char *patterns)
+{
+    g_auto(GStrv) each = g_strsplit(patterns, "|", -1);
+    for (char **pattern = each; *pattern; pattern++)
+        if (fnmatch(*pattern, text, 0) == 0)
+            return true;
+    return false;
+}
+
+char *text_printable(const char *text)
+{
+    const char *plain = text;
+    while (g_ascii_isprint(*plain))
+        plain++;
+    if (!*plain)
+        return g_strdup(text);
+
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *safe = g_string_new(NULL);
+    for (const char *at = valid; *at; at = g_utf8_find_next_char(at, NULL)) {
+        gunichar letter = g_utf8_get_char(at);
+        bool is_unsafe = g_unichar_iscntrl(letter) || letter == 0xfffe || letter == 0xffff;
+        g_string_append_unichar(safe, is_unsafe ? 0xfffd : letter);
+    }
+    return g_string_free(safe, FALSE);
+}
+
+int text_width(const char *text)
+{
+    int width = 0;
+    for (; *text; text = g_utf8_find_next_char(text, NULL)) {
+        gunichar letter = g_utf8_get_char(text);
+        width += g_unichar_iszerowidth(letter) ? 0 : 1 + g_unichar_iswide(letter);
+    }
+    return width;
+}
+
+struct phrase text_count(uint64_t count, const char *noun)
+{
+    struct phrase phrase;
+    snprintf(phrase.text, sizeof phrase.text, "%" PRIu64 " %s%s", count, noun,
+             count == 1 ? "" : "s");
+    return phrase;
+}
+
+struct phrase text_offset(uint64_t bits, bool as_bits)
+{
+    struct phrase phrase;
+    if (as_bits || bits % 8)
+        snprintf(phrase.text, sizeof phrase.text, "%" PRIu64 ":%" PRIu64, bits / 8, bits % 8);
+    else
+        snprintf(phrase.text, sizeof phrase.text, "%" PRIu64, bits / 8);
+    return phrase;
+}
+
+struct phrase text_size(uint64_t bits, bool as_bits)
+{
+    return as_bits || bits % 8 ? text_count(bits, "bit") : text_offset(bits, false);
+}
+
+void text_use_colour(bool wanted)
+{
+    colour = wanted;
+}
+
+void text_put(const char *style, char letter)
+{
+    if (colour)
+        text_print(style, "%c", letter);
+    else
+        putchar_unlocked(letter);
+}
+
+void text_print(const char *style, const char *format, ...)
+{
+    bool styled = colour && *style;
+    if (styled)
+        printf("\033[%sm", style);
+    va_list arguments;
+    va_start(arguments, format);
+    vprintf(format, arguments);
+    va_end(arguments);
+    if (styled)
+        fputs("\033[0m", stdout);
+}

@@ -1,0 +1,20 @@
+/* The attributes that bear on layout.
+ *
+ * libclang does not give the value in `aligned(...)`, but prints its expression. A number is read
+ * at once. Anything else becomes a question. */
+#ifndef LAYOUT_ATTRIBUTES_H
+#define LAYOUT_ATTRIBUTES_H
+
+#include "read/questions.h"
+
+struct attributes {
+    uint64_t align;
+    bool packed;
+    bool under_pragma;       /* #pragma pack, whose value libclang hides */
+    const char *unsupported; /* what the engine cannot model, or NULL */
+};
+
+struct attributes attributes_of(CXCursor declaration, struct questions *questions);
+bool attributes_include_aligned(CXCursor declaration);
+
+#endif

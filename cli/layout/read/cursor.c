@@ -1,0 +1,85 @@
+#include "read/cursor.h"
+
+#include <string.h>
+
+char *take_string(CXString string)
+{
+    const char *text = clang_getCString(string);
+    char *copy = g_strdup(text ? text : "");
+    clang_disposeString(string);
+    return copy;
+}
+
+static enum CXChildVisitResult collect_child(CXCursor child, CXCursor parent G_GNUC_UNUSED,
+                                             CXClientData array)
+{
+    g_array_append_val(array, child);
+    return CXChildVisit_Continue;
+}
+
+GArray *cursor_children(CXCursor cursor)
+{
+    GArray *children = g_array_new(FALSE, FALSE, sizeof(CXCursor));
+    clang_visitChildren(cursor, collect_child, children);
+    return children;
+}
+
+static enum CXVisitorResult collect_field(CXCursor field, CXClientData array)
+{
+    g_array_append_val(array, field);
+    return CXVisit_Continue;
+}
+
+GArray *cursor_fields(CXCursor record)
+{
+    GArray *fields = g_array_new(FALSE, FALSE, sizeof(CXCursor));
+    clang_Type_visitFields(clang_getCursorType(record), collect_field, fields);
+    return fields;
+}
+
+char *cursor_name(CXCursor cursor)
+{
+    char *name = take_string(clang_getCursorSpelling(cursor));
+    /* From version 16, libclang describes what has no name: "(anonymous at ...)". */
+    if (strchr(name, '('))
+        *name = '\0';
+    return name;
+}
+
+char *cursor_print(CXCursor cursor)
+{
+    CXPrintingPolicy policy = clang_getCursorPrintingPolicy(cursor);
+    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, true);
+    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_SuppressInitializers, true);
+    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_AnonymousTagLocations, false);
+    char *text = take_string(clang_getCursorPrettyPrinted(cursor, policy));
+    clang_PrintingPolicy_dispose(policy);
+    return text;
+}
+
+bool cursor_is_record(CXCursor cursor)
+{
+    return cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_UnionDecl ||
+           cursor.kind == CXCursor_ClassDecl;
+}
+
+const char *cursor_keyword(CXCursor record)
+{
+    if (record.kind == CXCursor_UnionDecl)
+        return "union";
+    return record.kind == CXCursor_ClassDecl ? "class" : "struct";
+}
+
+CXCursor cursor_of_record(CXType type)
+{
+    type = clang_getCanonicalType(type);
+    return type.kind == CXType_Record ? clang_getCursorDefinition(clang_getTypeDeclaration(type))
+                                      : clang_getNullCursor();
+}
+
+unsigned location_offset(CXSourceLocation location, CXFile *file)
+{
+    unsigned offset;
+    clang_getFileLocation(location, file, NULL, NULL, &offset);
+    return offset;
+}

@@ -1,0 +1,57 @@
+#include "read/encoding.h"
+
+#include "common/pool.h"
+#include "read/cursor.h"
+#include <string.h>
+
+struct inclusions {
+    CXTranslationUnit tu;
+    const char *charset;
+    GArray *edits;
+    Pool *pool;
+};
+
+/* NULL if there is nothing to do. */
+static char *to_utf8(const char *text, size_t size, const char *charset, gsize *length)
+{
+    if (size >= 2 && (memcmp(text, "\xff\xfe", 2) == 0 || memcmp(text, "\xfe\xff", 2) == 0))
+        charset = "UTF-16";
+    if (!charset || g_utf8_validate_len(text, size, NULL))
+        return NULL;
+    return g_convert(text, (gssize)size, "UTF-8", charset, NULL, length, NULL);
+}
+
+static void convert_inclusion(CXFile file, CXSourceLocation *stack G_GNUC_UNUSED,
+                              unsigned depth G_GNUC_UNUSED, CXClientData data)
+{
+    struct inclusions *inclusions = data;
+    size_t size = 0;
+    gsize length;
+    const char *text = clang_getFileContents(inclusions->tu, file, &size);
+    char *converted = text ? to_utf8(text, size, inclusions->charset, &length) : NULL;
+    if (!converted)
+        return;
+    struct CXUnsavedFile edit = {pool_keep(inclusions->pool, take_string(clang_getFileName(file))),
+                                 pool_keep(inclusions->pool, converted), length};
+    g_array_append_val(inclusions->edits, edit);
+}
+
+Unit encoding_parse(const char *path, GString *text, const GPtrArray *flags, const char *charset)
+{
+    gsize length;
+    g_autofree char *converted = to_utf8(text->str, text->len, charset, &length);
+    if (converted)
+        g_string_append_len(g_string_truncate(text, 0), converted, (gssize)length);
+
+    Unit unit = unit_parse(path, text, flags);
+    if (!charset || !unit.tu)
+        return unit;
+    g_autoptr(GArray) edits = g_array_new(FALSE, FALSE, sizeof(struct CXUnsavedFile));
+    g_autoptr(GPtrArray) pool = pool_new();
+    struct inclusions inclusions = {unit.tu, charset, edits, pool};
+    clang_getInclusions(unit.tu, convert_inclusion, &inclusions);
+    if (edits->len == 0)
+        return unit;
+    unit_clear(&unit);
+    return unit_parse_edited(path, text, flags, edits);
+}

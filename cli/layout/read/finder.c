@@ -1,0 +1,143 @@
+#include "read/finder.h"
+
+#include "read/cursor.h"
+#include <string.h>
+
+struct search {
+    const struct options *options;
+    CXFile named_file;
+    bool *matched;
+    Pool *pool;
+    GHashTable *visited;
+    GHashTable *listed;
+    GArray *found;
+};
+
+/* "struct ns::point" is also "ns::point", "point" and "struct point". */
+static bool answers_to(const char *name, const char *keyword, const char *asked)
+{
+    if (keyword && g_str_has_prefix(asked, keyword) && asked[strlen(keyword)] == ' ')
+        asked += strlen(keyword) + strspn(asked + strlen(keyword), " ");
+    if (!g_str_has_suffix(name, asked))
+        return false;
+    size_t start = strlen(name) - strlen(asked);
+    return start == 0 || name[start - 1] == ':';
+}
+
+static bool is_asked_for(struct search *search, const char *name, const char *keyword)
+{
+    bool asked = false;
+    for (guint i = 0; i < search->options->types->len; i++)
+        if (answers_to(name, keyword, search->options->types->pdata[i]))
+            asked = search->matched[i] = true;
+    return asked;
+}
+
+static bool lists_everything(const struct search *search)
+{
+    return search->options->types->len == 0;
+}
+
+static void list(struct search *search, struct found found, const char *keyword)
+{
+    if (!g_hash_table_add(search->listed, cursor_key(found.definition)))
+        return;
+    found.name =
+        POOL_PRINTF(search->pool, "%s%s%s", keyword ? keyword : "", keyword ? " " : "", found.name);
+    g_array_append_val(search->found, found);
+}
+
+static void consider_record(struct search *search, CXCursor record)
+{
+    const char *keyword = cursor_keyword(record);
+    struct found found = {.definition = record, .type = clang_getCursorType(record)};
+    g_autofree char *tag = cursor_name(record);
+    g_autofree char *spelling = take_string(clang_getTypeSpelling(found.type));
+    if (*tag) {
+        bool has_keyword = g_str_has_prefix(spelling, keyword) && spelling[strlen(keyword)] == ' ';
+        found.name = has_keyword ? spelling + strlen(keyword) + 1 : spelling;
+        if (lists_everything(search) || is_asked_for(search, found.name, keyword))
+            list(search, found, keyword);
+    } else if (lists_everything(search) && clang_Cursor_isAnonymous(record) &&
+               !cursor_is_record(clang_getCursorLexicalParent(record))) {
+        /* One inside a record is shown there, and one with a typedef under that name. */
+        found.name = "(unnamed)";
+        list(search, found, keyword);
+    }
+}
+
+static void consider_typedef(struct search *search, CXCursor alias)
+{
+    CXType type = clang_getCursorType(alias);
+    CXCursor record = cursor_of_record(type);
+    if (!cursor_is_record(record) || clang_Type_getSizeOf(type) < 0)
+        return;
+    g_autofree char *name = take_string(clang_getTypeSpelling(type));
+    g_autofree char *record_name = take_string(clang_getTypeSpelling(clang_getCursorType(record)));
+    if (lists_everything(search) ? g_str_equal(name, record_name)
+                                 : is_asked_for(search, name, NULL))
+        list(search, (struct found){.name = name, .definition = record, .type = type}, NULL);
+}
+
+static void consider_template(struct search *search, CXCursor template)
+{
+    g_autofree char *name = cursor_name(template);
+    if (lists_everything(search) || is_asked_for(search, name, "struct"))
+        list(search, (struct found){.name = name, .definition = template, .is_template = true},
+             NULL);
+}
+
+static bool is_in_named_file(const struct search *search, CXCursor cursor)
+{
+    CXFile file;
+    clang_getExpansionLocation(clang_getCursorLocation(cursor), &file, NULL, NULL, NULL);
+    return file && clang_File_isEqual(file, search->named_file);
+}
+
+static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent G_GNUC_UNUSED,
+                                     CXClientData data)
+{
+    struct search *search = data;
+    bool is_function = cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_CXXMethod;
+    bool looks_everywhere = search->options->all || !lists_everything(search);
+    if (clang_isDeclaration(cursor.kind) && (is_function || !looks_everywhere) &&
+        !is_in_named_file(search, cursor))
+        return CXChildVisit_Continue;
+
+    if (cursor_is_record(cursor)) {
+        /* A definition is visited again under each declaration that it is part of. */
+        if (!clang_isCursorDefinition(cursor) ||
+            !g_hash_table_add(search->visited, cursor_key(cursor)))
+            return CXChildVisit_Continue;
+        if (clang_Type_getSizeOf(clang_getCursorType(cursor)) >= 0)
+            consider_record(search, cursor);
+    } else if (cursor.kind == CXCursor_TypedefDecl || cursor.kind == CXCursor_TypeAliasDecl) {
+        consider_typedef(search, cursor);
+    } else if (cursor.kind == CXCursor_ClassTemplate) {
+        if (clang_isCursorDefinition(cursor) && is_in_named_file(search, cursor))
+            consider_template(search, cursor);
+        return CXChildVisit_Continue;
+    } else if (cursor.kind == CXCursor_FunctionTemplate || cursor.kind == CXCursor_EnumDecl ||
+               cursor.kind == CXCursor_ClassTemplatePartialSpecialization) {
+        return CXChildVisit_Continue;
+    }
+    return CXChildVisit_Recurse;
+}
+
+GArray *finder_search(CXTranslationUnit tu, const char *path, const struct options *options,
+                      bool *matched, Pool *pool)
+{
+    g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
+    struct search search = {
+        .options = options,
+        .named_file = clang_getFile(tu, path),
+        .matched = matched,
+        .pool = pool,
+        .visited = visited,
+        .listed = listed,
+        .found = g_array_new(FALSE, FALSE, sizeof(struct found)),
+    };
+    clang_visitChildren(clang_getTranslationUnitCursor(tu), visit, &search);
+    return search.found;
+}

@@ -1,0 +1,183 @@
+#include "read/unit.h"
+
+#include "common/text.h"
+#include "read/cursor.h"
+#include <string.h>
+
+#define MULTI_LINE_COMMENT "multi-line // comment"
+
+/* A target with no C++ library installed still has these two, which plain structs often need. */
+static const char cstdint[] = "#pragma once\n#include <stdint.h>\nnamespace std {\n"
+                              "#define USE(n) using ::int##n##_t; using ::uint##n##_t;\n"
+                              "#define USE_ALL(n) USE(n) USE(_least##n) USE(_fast##n)\n"
+                              "USE_ALL(8) USE_ALL(16) USE_ALL(32) USE_ALL(64) USE(ptr) USE(max)\n"
+                              "#undef USE\n#undef USE_ALL\n}\n";
+static const char cstddef[] =
+    "#pragma once\n#include <stddef.h>\nnamespace std {\n"
+    "using ::size_t; using ::ptrdiff_t; using ::max_align_t; using nullptr_t = decltype(nullptr);\n"
+    "enum class byte : unsigned char {};\n}\n";
+
+Unit unit_parse_edited(const char *path, const GString *text, const GPtrArray *flags,
+                       const GArray *edits)
+{
+    struct CXUnsavedFile usual[] = {
+        {path, text->str, text->len},
+        {UNIT_STAND_IN_DIRECTORY "/cstdint", cstdint, sizeof cstdint - 1},
+        {UNIT_STAND_IN_DIRECTORY "/cstddef", cstddef, sizeof cstddef - 1},
+    };
+    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof *usual);
+    g_array_append_vals(files, usual, G_N_ELEMENTS(usual));
+    if (edits)
+        g_array_append_vals(files, edits->data, edits->len);
+
+    Unit unit = {.index = clang_createIndex(false, false),
+                 .edited = g_ptr_array_new_with_free_func(g_free)};
+    for (guint i = 0; edits && i < edits->len; i++)
+        g_ptr_array_add(unit.edited,
+                        g_strdup(g_array_index(edits, struct CXUnsavedFile, i).Filename));
+    /* #pragma pack shows only as an implicit attribute. */
+    unit.tu = clang_parseTranslationUnit(unit.index, path, (const char *const *)flags->pdata,
+                                         (int)flags->len, (void *)files->data, files->len,
+                                         CXTranslationUnit_VisitImplicitAttributes);
+    return unit;
+}
+
+Unit unit_parse(const char *path, const GString *text, const GPtrArray *flags)
+{
+    return unit_parse_edited(path, text, flags, NULL);
+}
+
+Unit unit_parse_again(const Unit *unit, const char *path, const GString *text,
+                      const GPtrArray *flags, const GArray *edits)
+{
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(struct CXUnsavedFile));
+    for (guint i = 0; i < unit->edited->len; i++) {
+        const char *name = unit->edited->pdata[i];
+        size_t size = 0;
+        const char *contents =
+            clang_getFileContents(unit->tu, clang_getFile(unit->tu, name), &size);
+        struct CXUnsavedFile edit = {name, contents, size};
+        if (contents)
+            g_array_append_val(all, edit);
+    }
+    if (edits)
+        g_array_append_vals(all, edits->data, edits->len);
+    return unit_parse_edited(path, text, flags, all);
+}
+
+void unit_clear(Unit *unit)
+{
+    g_ptr_array_unref(unit->edited);
+    clang_disposeTranslationUnit(unit->tu);
+    clang_disposeIndex(unit->index);
+}
+
+static void append_diagnostic(GString *messages, CXDiagnostic diagnostic)
+{
+    g_autofree char *line =
+        take_string(clang_formatDiagnostic(diagnostic, clang_defaultDiagnosticDisplayOptions()));
+    g_autofree char *safe = text_printable(line);
+    g_string_append_printf(messages, "%s\n", safe);
+    CXDiagnosticSet notes = clang_getChildDiagnostics(diagnostic);
+    for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(notes); i++)
+        append_diagnostic(messages, clang_getDiagnosticInSet(notes, i));
+}
+
+static bool is_error(CXDiagnostic diagnostic)
+{
+    return clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error;
+}
+
+static bool bears_on_layout(CXDiagnostic diagnostic)
+{
+    g_autofree char *text = take_string(clang_getDiagnosticSpelling(diagnostic));
+    return text_matches(text, MULTI_LINE_COMMENT "|*#pragma pack*ignor*|*#pragma pack*to be*");
+}
+
+/* In GBK, Big5 and Shift-JIS a character can end in the byte of a backslash. At the end of a //
+ * comment it hides the next line from a compiler that does not know the encoding. */
+static bool may_lose_a_line(const Unit *unit, CXDiagnostic diagnostic)
+{
+    g_autofree char *message = take_string(clang_getDiagnosticSpelling(diagnostic));
+    if (!g_str_equal(message, MULTI_LINE_COMMENT))
+        return false;
+    CXFile file;
+    size_t size;
+    unsigned backslash = location_offset(clang_getDiagnosticLocation(diagnostic), &file);
+    const char *text = clang_getFileContents(unit->tu, file, &size);
+    const char *next = text + backslash + strcspn(text + backslash, "\n");
+    next += *next == '\n';
+    bool is_blank = strspn(next, " \t\r") == strcspn(next, "\n");
+    return !is_blank && (guchar)text[backslash - 1] >= 0x80 &&
+           !g_utf8_validate_len(text, size, NULL);
+}
+
+bool unit_diagnose(const Unit *unit, GString *messages)
+{
+    if (!unit->tu) {
+        g_string_append(messages, "error: the compiler could not start with these flags\n");
+        return false;
+    }
+    bool compiled = true;
+    CXDiagnosticSet all = clang_getDiagnosticSetFromTU(unit->tu);
+    for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(all); i++) {
+        CXDiagnostic diagnostic = clang_getDiagnosticInSet(all, i);
+        compiled &= !is_error(diagnostic);
+        if (is_error(diagnostic) || bears_on_layout(diagnostic))
+            append_diagnostic(messages, diagnostic);
+        if (may_lose_a_line(unit, diagnostic)) {
+            g_string_append(messages,
+                            "error: whether that comment hides the next line depends on the "
+                            "encoding; name it, as in -- -finput-charset=GBK\n");
+            compiled = false;
+        }
+    }
+    return compiled;
+}
+
+char *unit_unknown_flag(const Unit *unit, GPtrArray *flags)
+{
+    CXDiagnosticSet all = clang_getDiagnosticSetFromTU(unit->tu);
+    for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(all); i++) {
+        g_autofree char *text =
+            take_string(clang_getDiagnosticSpelling(clang_getDiagnosticInSet(all, i)));
+        g_auto(GStrv) parts = g_strsplit(text, "'", 3);
+        if (text_matches(text, "unknown argument*'*'*|unsupported option '*'*") &&
+            g_ptr_array_find_with_equal_func(flags, parts[1], g_str_equal, NULL))
+            return g_strdup(parts[1]);
+    }
+    return NULL;
+}
+
+struct constants {
+    const char *prefix;
+    uint64_t *values;
+    size_t count;
+};
+
+static enum CXChildVisitResult read_constant(CXCursor cursor, CXCursor parent G_GNUC_UNUSED,
+                                             CXClientData data)
+{
+    if (!clang_Location_isFromMainFile(clang_getCursorLocation(cursor)))
+        return CXChildVisit_Continue;
+    if (cursor.kind != CXCursor_VarDecl)
+        return CXChildVisit_Recurse;
+    struct constants *constants = data;
+    g_autofree char *name = cursor_name(cursor);
+    if (!g_str_has_prefix(name, constants->prefix))
+        return CXChildVisit_Continue;
+    guint64 number = g_ascii_strtoull(name + strlen(constants->prefix), NULL, 10);
+    CXEvalResult result = clang_Cursor_Evaluate(cursor);
+    if (result && clang_EvalResult_getKind(result) == CXEval_Int && number < constants->count &&
+        !constants->values[number])
+        constants->values[number] = clang_EvalResult_getAsUnsigned(result);
+    clang_EvalResult_dispose(result);
+    return CXChildVisit_Continue;
+}
+
+void unit_read_constants(const Unit *unit, const char *prefix, uint64_t *values, size_t count)
+{
+    struct constants constants = {prefix, values, count};
+    if (unit->tu)
+        clang_visitChildren(clang_getTranslationUnitCursor(unit->tu), read_constant, &constants);
+}

@@ -1,0 +1,74 @@
+#include "measure/home.h"
+
+#include "measure/text.h"
+
+#include <err.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct {
+    const char *name, *built_in, *installed_in;
+} files[] = {
+    [HOME_LIBRARY] = {"libsnug-malloc.so.0", ".libs", LIBDIR},
+    [HOME_WITNESS] = {"witness.so", "cli/measure/.libs", PKGLIBDIR},
+    [HOME_PROBE] = {"snug-probe", "cli/measure", PKGLIBEXECDIR},
+    [HOME_LAYOUT] = {"snug-layout", "cli/layout", PKGLIBEXECDIR},
+    [HOME_WORKLOAD] = {"workload", "bench", NULL},
+    [HOME_STATIC] = {"workload-static", "bench", NULL},
+};
+
+static const char *chosen_build;
+
+void home_use_build(const char *directory)
+{
+    chosen_build = directory;
+}
+
+static char *find_in(const char *root, const char *directory, const char *name)
+{
+    char *path = text_format("%s/%s/%s", root, directory, name);
+    char *found = realpath(path, NULL);
+    free(path);
+    return found;
+}
+
+/* Goes up from `here` as far as BINDIR and `directory` differ, then down to `directory`. */
+static char *find_installed(char *here, const char *directory, const char *name)
+{
+    const char *bindir = BINDIR "/";
+    size_t shared = 0;
+    for (size_t i = 0; bindir[i] && bindir[i] == directory[i]; i++)
+        if (bindir[i] == '/')
+            shared = i + 1;
+    for (size_t i = shared; bindir[i]; i++)
+        if (bindir[i] == '/' && i > 0 && bindir[i - 1] != '/')
+            here = dirname(here);
+    char *found = find_in(here, directory + shared, name);
+    return found ? found : find_in("", directory, name);
+}
+
+char *home_find(enum home_file file)
+{
+    char *self = realpath("/proc/self/exe", NULL);
+    if (!self)
+        err(EXIT_FAILURE, "/proc/self/exe");
+    char *here = dirname(self), *found = NULL;
+
+    if (chosen_build)
+        found = find_in(chosen_build, files[file].built_in, files[file].name);
+    else if (text_ends_with(here, "/cli/snug") || text_ends_with(here, "/bench/runner"))
+        found = find_in(dirname(dirname(here)), files[file].built_in, files[file].name);
+    else if (files[file].installed_in)
+        found = find_installed(here, files[file].installed_in, files[file].name);
+    free(self);
+    return found;
+}
+
+char *home_require(enum home_file file)
+{
+    char *found = home_find(file);
+    if (!found)
+        errx(EXIT_FAILURE, "cannot find %s: it was not built or not installed", files[file].name);
+    return found;
+}

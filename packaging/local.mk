@@ -1,0 +1,27 @@
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = packaging/snug.pc packaging/snug-malloc.pc
+
+cmakedir = $(libdir)/cmake/snug
+cmake_DATA = packaging/snug-config.cmake packaging/snug-config-version.cmake
+
+dist_man_MANS += man/libsnug-malloc.3 man/snug_align.3 man/snug_heap.3
+
+EXTRA_DIST += packaging/man-aliases packaging/prefix-internals
+
+man_aliases = (cd $(srcdir) && $(SHELL) packaging/man-aliases $(dist_man_MANS))
+
+install-data-hook:
+	$(man_aliases) | while read -r page alias; do \
+		ln -sf "$$page" "$(DESTDIR)$(man3dir)/$$alias" || exit; \
+	done
+
+uninstall-hook:
+	$(man_aliases) | while read -r page alias; do rm -f "$(DESTDIR)$(man3dir)/$$alias"; done
+
+if HAVE_STATIC
+install-exec-hook:
+	for archive in libsnug.a libsnug-malloc.a; do \
+		$(SHELL) $(srcdir)/packaging/prefix-internals '$(READELF)' '$(OBJCOPY)' \
+			"$(DESTDIR)$(libdir)/$$archive" || exit; \
+	done
+endif
