@@ -1,7 +1,7 @@
 /* A preloaded library's constructor runs after those of the program's own libraries, too late to be
  * the first to register fork handlers. glibc's pthread_atfork is a call of __register_atfork, so
  * standing in for that puts the heap's handlers first. */
-#include "heap/process.h"
+#include "heap/entry/process.h"
 
 #include <dlfcn.h>
 #include <errno.h>

@@ -1,7 +1,7 @@
 /* The C library's allocation functions. They share one file so that a static link gets all of them
  * or none. Where the standards leave a choice, these do as glibc does. */
-#include "heap/entry.h"
-#include "heap/units.h"
+#include "heap/entry/entry.h"
+#include "heap/records/units.h"
 #include "malloc/libc.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 /* C++'s operator new and delete, under their ABI names. A program may replace any of them, so all
  * are weak, and each derived form calls the form that the standard defines it by. */
-#include "heap/entry.h"
+#include "heap/entry/entry.h"
 #include "malloc/cxx_runtime.h"
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declarations */

@@ -1,6 +1,6 @@
 #include "region/hosted/chunk.h"
 
-#include "heap/settings.h"
+#include "heap/records/settings.h"
 #include "platform/os.h"
 
 #include <snug/heap.h>

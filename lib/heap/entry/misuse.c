@@ -1,0 +1,41 @@
+#include "heap/entry/misuse.h"
+
+#include "heap/caches/threads.h"
+#include "heap/pages/runs.h"
+#include "heap/slabs/central.h"
+#include "platform/message.h"
+
+static bool contains(const struct span *span, void *address)
+{
+    return (uintptr_t)address - span_start(span) < span->bytes;
+}
+
+static const char *name_fault(uintptr_t address)
+{
+    const struct span *span = span_find(contains, (void *)address);
+    if (!span)
+        return "free of a foreign pointer";
+    bool could_be_block = span_is_free(span) && snug_is_aligned(QUANTUM, address);
+    if (span->size_class != NO_CLASS) {
+        size_t size = size_class_bytes(span->size_class);
+        size_t offset = address - span_start(span);
+        could_be_block = offset % size == 0 && offset / size < span->capacity;
+    }
+    return could_be_block ? "double free" : "free of an interior pointer";
+}
+
+void misuse_stop_at_non_block(const void *pointer)
+{
+    lock_acquire(&runs->lock);
+    const char *fault = name_fault((uintptr_t)pointer);
+    lock_release(&runs->lock);
+    message_abort(fault, pointer);
+}
+
+/* Blocks move between slabs and caches meanwhile, so the slab is asked on both sides. One that
+ * still slips through ends up listed twice, and is stopped before it is handed out twice. */
+void misuse_stop_if_free(size_t size_class, const void *block)
+{
+    if (central_holds(block) || threads_hold(size_class, block) || central_holds(block))
+        message_abort("double free", block);
+}
