@@ -48,7 +48,7 @@ bench_runner_snug_bench_LDADD = cli/measure/libmeasure.la
 
 EXTRA_DIST += bench/programs
 
-bench-workloads: libsnug-malloc.la cli/measure/witness.la cli/measure/snug-probe$(EXEEXT) \
+bench-workloads: libsnug-malloc.la cli/measure/malloc-owner.la cli/measure/snug-probe$(EXEEXT) \
 	bench/workload$(EXEEXT) bench/workload-static$(EXEEXT) bench/brief$(EXEEXT)
 
 if BUILD_COMMAND

@@ -37,7 +37,7 @@ with_sanitizer() {
 
 # The tool replaces malloc itself, so libsnug-malloc cannot.
 without_overrides() {
-    leave_out 'tests/heap/(malloc|lifetime|new|environment.sh|settings-probe)'
+    leave_out 'tests/heap/(malloc|lifetime|new|environment.sh|print-settings)'
 }
 
 # Debian's cross GCCs cannot be installed beside gcc-multilib; clang needs only their libraries.
@@ -48,7 +48,7 @@ under_qemu() {
         LDFLAGS=-fuse-ld=lld LD=ld.lld AR=llvm-ar NM=llvm-nm RANLIB=llvm-ranlib STRIP=llvm-strip
         TEST_WRAPPER="$emulator -L /usr/$triple")
     without_load
-    leave_out 'tests/heap/(environment.sh|settings-probe)' tests/system/preload.sh
+    leave_out 'tests/heap/(environment.sh|print-settings)' tests/system/preload.sh
 }
 
 # Sets `lists` (of packages), `options` (for configure), `left_out` (a pattern for the tests that
@@ -86,7 +86,7 @@ describe_configuration() {
         with_sanitizer undefined
         options+=(--enable-fuzzer)
         # The sanitizer allocates from .preinit_array, before there is an environment to read.
-        leave_out 'tests/heap/(environment.sh|settings-probe)'
+        leave_out 'tests/heap/(environment.sh|print-settings)'
         leave_out 'tests/system/(load|kernels.sh|api-on-kernel)'
         ;;
     tsan)

@@ -45,7 +45,7 @@ static json_t *describe_group(const struct suite *suite, const struct group *gro
                                         row->description, "baseline", row->baseline, "version",
                                         row->version, "results", results));
     }
-    for (size_t i = 0; group->kind != GROUP_ACCESS && i < suite->field.count; i++)
+    for (size_t i = 0; group->kind != GROUP_ACCESS && i < suite->contenders.count; i++)
         json_array_append_new(means, describe_means(suite, group, i));
     return json_pack("{ss so so}", "name", group->name, "means", means, "rows", rows);
 }
@@ -56,8 +56,8 @@ void document_print(const struct suite *suite, FILE *stream)
     for (size_t i = 0; i < MACHINE_FACTS; i++)
         json_object_set_new(machine, machine_facts()[i].name,
                             export_text(machine_facts()[i].value));
-    for (size_t i = 0; i < suite->field.count; i++)
-        json_array_append_new(contenders, export_contender(&suite->field.contenders[i]));
+    for (size_t i = 0; i < suite->contenders.count; i++)
+        json_array_append_new(contenders, export_contender(&suite->contenders.list[i]));
     for (const struct group *group = groups; group < groups + group_count; group++)
         if (suite_rows_run(suite, group))
             json_array_append_new(results, describe_group(suite, group));

@@ -1,6 +1,6 @@
 #include "runner/machine.h"
 
-#include "measure/home.h"
+#include "measure/artifact.h"
 #include "measure/text.h"
 
 #include <ctype.h>
@@ -13,8 +13,8 @@
 #include <unistd.h>
 
 /* The text in a file after `key` and any `padding`, up to one of `ends`. */
-static const char *field_of(const char *path, const char *key, const char *padding,
-                            const char *ends)
+static const char *contenders_of(const char *path, const char *key, const char *padding,
+                                 const char *ends)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     char *text = text_read(fd);
@@ -31,7 +31,7 @@ static const char *field_of(const char *path, const char *key, const char *paddi
 
 int machine_word_bits(void)
 {
-    char *path = home_require(HOME_WORKLOAD);
+    char *path = artifact_require(ARTIFACT_WORKLOAD);
     unsigned char identity[EI_NIDENT];
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (read(fd, identity, sizeof identity) != sizeof identity)
@@ -50,17 +50,18 @@ const struct fact *machine_facts(void)
     struct utsname system;
     uname(&system);
     double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    bool is_virtual = strcmp(field_of("/proc/cpuinfo", " hypervisor", "", " \n"), "unknown") != 0;
+    bool is_virtual =
+        strcmp(contenders_of("/proc/cpuinfo", " hypervisor", "", " \n"), "unknown") != 0;
     const struct fact found[MACHINE_FACTS] = {
-        {"processor", field_of("/proc/cpuinfo", "model name", "\t :", "\n")},
+        {"processor", contenders_of("/proc/cpuinfo", "model name", "\t :", "\n")},
         {"cores",
          text_format("%ld%s", sysconf(_SC_NPROCESSORS_ONLN), is_virtual ? ", virtual" : "")},
         {"memory", text_format("%.0f GiB", memory / (1 << 30))},
         {"system",
-         text_format("%s, %s %.*s, %s", field_of("/etc/os-release", "PRETTY_NAME=", "\"", "\"\n"),
-                     system.sysname, (int)strcspn(system.release, "-+"), system.release,
-                     system.machine)},
-        {"huge pages", field_of("/sys/kernel/mm/transparent_hugepage/enabled", "[", "", "]")},
+         text_format("%s, %s %.*s, %s",
+                     contenders_of("/etc/os-release", "PRETTY_NAME=", "\"", "\"\n"), system.sysname,
+                     (int)strcspn(system.release, "-+"), system.release, system.machine)},
+        {"huge pages", contenders_of("/sys/kernel/mm/transparent_hugepage/enabled", "[", "", "]")},
         {"compiler", text_format("%s%s", isdigit(*__VERSION__) ? "GCC " : "", __VERSION__)},
         {"word size", text_format("%d-bit", machine_word_bits())},
     };

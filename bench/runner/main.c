@@ -1,6 +1,6 @@
 /* snug-bench races snug against its peers over the whole suite, or over the rows named. */
+#include "measure/artifact.h"
 #include "measure/chart.h"
-#include "measure/home.h"
 #include "measure/quantity.h"
 #include "measure/text.h"
 #include "runner/document.h"
@@ -64,7 +64,7 @@ struct arguments {
     struct settings settings; /* zero where the default stands */
     bool lists, is_quick, is_detailed, prints_json;
     char *peers, *output;
-    struct guests guests;
+    struct library_list libraries;
     size_t pattern_count;
     char **patterns;
 };
@@ -84,10 +84,10 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
         arguments->peers = text;
         break;
     case VS:
-        guests_add(&arguments->guests, text);
+        library_list_add(&arguments->libraries, text);
         break;
     case BUILD:
-        home_use_build(text);
+        artifact_use_build(text);
         break;
     case SEED:
         settings->seed = quantity_parse("--seed", text, QUANTITY_RANGE(0, UINT32_MAX));
@@ -157,25 +157,25 @@ static struct arguments parse_arguments(int argc, char **argv)
     return arguments;
 }
 
-static void require_peer(struct field *field, const char *name)
+static void require_peer(struct contenders *contenders, const char *name)
 {
-    if (!field_add_packaged(field, name))
+    if (!contenders_add_packaged(contenders, name))
         errx(EXIT_FAILURE, "%s is not installed: run tools/setup bench, or choose --peers", name);
 }
 
-static void enter_contenders(struct field *field, const struct arguments *arguments)
+static void enter_contenders(struct contenders *contenders, const struct arguments *arguments)
 {
-    field_add_snug(field, 0);
+    contenders_add_snug(contenders, 0);
     if (!arguments->peers) {
-        require_peer(field, "glibc");
-        require_peer(field, "jemalloc");
-        field_add_packaged(field, "gperftools");
-        field_add_packaged(field, "mimalloc");
+        require_peer(contenders, "glibc");
+        require_peer(contenders, "jemalloc");
+        contenders_add_packaged(contenders, "gperftools");
+        contenders_add_packaged(contenders, "mimalloc");
     } else if (strcmp(arguments->peers, "none") != 0) {
         for (char *rest = arguments->peers; rest;)
-            require_peer(field, strsep(&rest, ","));
+            require_peer(contenders, strsep(&rest, ","));
     }
-    field_add_guests(field, &arguments->guests);
+    contenders_add_libraries(contenders, &arguments->libraries);
 }
 
 static void list_rows(const struct suite *suite)
@@ -250,7 +250,7 @@ int main(int argc, char **argv)
         return EXIT_SUCCESS;
     }
 
-    enter_contenders(&suite.field, &arguments);
+    enter_contenders(&suite.contenders, &arguments);
     suite_choose(&suite, arguments.patterns, arguments.pattern_count);
     if (arguments.output) {
         chart_require();

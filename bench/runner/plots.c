@@ -9,10 +9,10 @@
 static void plot_footprint(const struct suite *suite, struct chart chart, int fd)
 {
     const char *labels[BAND_COUNT];
-    struct estimate points[BAND_COUNT * FIELD_LIMIT], *next = points;
+    struct estimate points[BAND_COUNT * CONTENDER_LIMIT], *next = points;
     for (size_t band = 0; band < BAND_COUNT; band++) {
         labels[band] = score_bands[band].name;
-        for (size_t i = 0; i < suite->field.count; i++)
+        for (size_t i = 0; i < suite->contenders.count; i++)
             *next++ =
                 (struct estimate){100 * score_mean_waste(suite, i, &score_bands[band]).value, 0};
     }
@@ -27,7 +27,7 @@ static void plot_footprint(const struct suite *suite, struct chart chart, int fd
 static void plot_rows(const struct suite *suite, const struct group *group, struct chart chart,
                       int fd)
 {
-    size_t contenders = chart.field->count, rows = suite_rows_run(suite, group), next = 0;
+    size_t contenders = chart.contenders->count, rows = suite_rows_run(suite, group), next = 0;
     const char **labels = must_have(calloc(rows, sizeof *labels));
     struct estimate *times = must_have(calloc(rows * contenders, sizeof *times));
     struct estimate *peaks = must_have(calloc(rows * contenders, sizeof *peaks));
@@ -55,12 +55,12 @@ static void plot_rows(const struct suite *suite, const struct group *group, stru
 
 void plots_write_group(const struct suite *suite, const struct group *group, int fd)
 {
-    struct field field = suite->field;
-    field.count = suite_contenders(suite, group);
+    struct contenders contenders = suite->contenders;
+    contenders.count = suite_contenders(suite, group);
     if (group->kind == GROUP_ACCESS)
-        field.contenders[0].name = ""; /* no allocator takes part, so there is no key */
+        contenders.list[0].name = ""; /* no allocator takes part, so there is no key */
 
-    struct chart chart = {.title = group->title, .field = &field, .panel_count = 1};
+    struct chart chart = {.title = group->title, .contenders = &contenders, .panel_count = 1};
     if (group->kind == GROUP_FOOTPRINT)
         plot_footprint(suite, chart, fd);
     else

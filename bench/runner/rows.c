@@ -1,6 +1,6 @@
 #include "runner/rows.h"
 
-#include "measure/home.h"
+#include "measure/artifact.h"
 #include "measure/probe/random.h"
 #include "measure/text.h"
 
@@ -28,7 +28,8 @@ static const char *const *workload_argv(const struct settings *settings, const c
 
 void rows_add_workloads(struct suite *suite)
 {
-    const char *program = home_require(HOME_WORKLOAD), *linked = home_require(HOME_STATIC);
+    const char *program = artifact_require(ARTIFACT_WORKLOAD),
+               *linked = artifact_require(ARTIFACT_STATIC);
     const char *argv[] = {program, "--list", NULL};
     struct outcome listing = trial_run(&(struct trial){.argv = argv}, NULL);
     if (listing.failure)

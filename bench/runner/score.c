@@ -12,8 +12,8 @@ struct estimate score_ratio(const struct row *row, size_t contender)
 double score_against_best(const struct suite *suite, const struct row *row)
 {
     double best = NAN;
-    for (size_t i = 1; i < suite->field.count; i++)
-        if (!suite->field.contenders[i].is_snug)
+    for (size_t i = 1; i < suite->contenders.count; i++)
+        if (!suite->contenders.list[i].is_snug)
             best = fmin(best, score_ratio(row, i).value);
     return best;
 }
@@ -62,8 +62,8 @@ struct mean score_mean_ratio(const struct suite *suite, const struct group *grou
 
 size_t score_peak_reference(const struct suite *suite)
 {
-    for (size_t i = 0; i < suite->field.count; i++)
-        if (!strcmp(suite->field.contenders[i].name, "glibc"))
+    for (size_t i = 0; i < suite->contenders.count; i++)
+        if (!strcmp(suite->contenders.list[i].name, "glibc"))
             return i;
     return 0;
 }

@@ -90,16 +90,17 @@ void suite_choose(struct suite *suite, char *const *patterns, size_t count)
 
 void suite_run_group(struct suite *suite, const struct group *group)
 {
-    struct field field = suite->field;
-    field.count = suite_contenders(suite, group);
+    struct contenders contenders = suite->contenders;
+    contenders.count = suite_contenders(suite, group);
     for (struct row *row = suite->rows; row < suite->rows + suite->count; row++) {
         if (row->group != group || !row->is_chosen)
             continue;
         if (group->kind == GROUP_FOOTPRINT)
             row->results =
-                block_race_footprint(row->block, suite->settings.footprint_bytes, &field);
+                block_race_footprint(row->block, suite->settings.footprint_bytes, &contenders);
         else
-            row->results = race_run(row->name, &row->trial, &field, suite_repeats(suite, group));
+            row->results =
+                race_run(row->name, &row->trial, &contenders, suite_repeats(suite, group));
     }
 }
 
@@ -113,7 +114,7 @@ struct row *suite_next(const struct suite *suite, const struct group *group, con
 
 size_t suite_contenders(const struct suite *suite, const struct group *group)
 {
-    return group->kind == GROUP_ACCESS ? 1 : suite->field.count;
+    return group->kind == GROUP_ACCESS ? 1 : suite->contenders.count;
 }
 
 size_t suite_rows_run(const struct suite *suite, const struct group *group)

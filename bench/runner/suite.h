@@ -42,7 +42,7 @@ struct settings {
 /* The first contender is the snug under test, and ratios are over its figure. */
 struct suite {
     struct settings settings;
-    struct field field;
+    struct contenders contenders;
     size_t count;
     struct row *rows;
 };

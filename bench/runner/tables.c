@@ -37,8 +37,8 @@ static void add_names(const struct page *page, struct table *table, const char *
 
 static void add_contenders(struct table *table, const struct suite *suite, size_t first)
 {
-    for (size_t i = first; i < suite->field.count; i++)
-        table_add(table, "%s", suite->field.contenders[i].name);
+    for (size_t i = first; i < suite->contenders.count; i++)
+        table_add(table, "%s", suite->contenders.list[i].name);
 }
 
 static void add_mean(struct table *table, struct mean mean, const char *unit)
@@ -58,7 +58,7 @@ static void add_percent(struct table *table, struct mean mean)
 static void add_mean_ratios(struct table *table, const struct suite *suite,
                             const struct group *group)
 {
-    for (size_t i = 1; i < suite->field.count; i++)
+    for (size_t i = 1; i < suite->contenders.count; i++)
         add_mean(table, score_mean_ratio(suite, group, i), "x");
 }
 
@@ -72,7 +72,7 @@ static void print_times(const struct page *page, const struct suite *suite,
     table_end_row(&table);
     for (const struct row *row = NULL; (row = suite_next(suite, group, row));) {
         add_names(page, &table, row->name, row->description);
-        for (size_t i = 0; i < suite->field.count; i++) {
+        for (size_t i = 0; i < suite->contenders.count; i++) {
             /* With no time of snug's to divide by, a peer's own time stands. */
             if (i == 0 || row->results[0].failure)
                 table_add_estimate(&table, sample_estimate(&row->results[i].figure),
@@ -107,7 +107,7 @@ static void print_baselines(const struct page *page, const struct suite *suite,
             continue;
         table_add(&table, "%s", row->name);
         table_add(&table, "%s", row->baseline);
-        for (size_t i = 0; i < suite->field.count; i++)
+        for (size_t i = 0; i < suite->contenders.count; i++)
             table_add_estimate(&table, score_over_baseline(suite, row, i), "x");
     }
     print_table(page, "Each allocator's time on a row over its own time on another.", &table);
@@ -122,15 +122,15 @@ static void print_peaks(const struct page *page, const struct suite *suite,
     table_end_row(&table);
     for (const struct row *row = NULL; (row = suite_next(suite, group, row));) {
         table_add(&table, "%s", row->name);
-        for (size_t i = 0; i < suite->field.count; i++) {
+        for (size_t i = 0; i < suite->contenders.count; i++) {
             struct estimate peak = sample_estimate(&row->results[i].peak_bytes);
             peak.value /= 1 << 20;
             table_add_estimate(&table, peak, "");
         }
     }
     table_add(&table, "geometric mean over %s",
-              suite->field.contenders[score_peak_reference(suite)].name);
-    for (size_t i = 0; i < suite->field.count; i++)
+              suite->contenders.list[score_peak_reference(suite)].name);
+    for (size_t i = 0; i < suite->contenders.count; i++)
         add_mean(&table, score_mean_peak(suite, group, i), "x");
     print_table(page, "Peak resident memory in MiB.", &table);
 }
@@ -146,12 +146,12 @@ static void print_footprint(const struct page *page, const struct suite *suite,
         if (!page->is_detailed)
             break;
         table_add(&table, "%s", row->description);
-        for (size_t i = 0; i < suite->field.count; i++)
+        for (size_t i = 0; i < suite->contenders.count; i++)
             add_percent(&table, (struct mean){score_waste(row, i), row->results[i].failure});
     }
     for (const struct band *band = score_bands; band < score_bands + BAND_COUNT; band++) {
         table_add(&table, "%s", band->name);
-        for (size_t i = 0; i < suite->field.count; i++)
+        for (size_t i = 0; i < suite->contenders.count; i++)
             add_percent(&table, score_mean_waste(suite, i, band));
     }
     print_table(page, "Resident bytes beyond the size rounded to its alignment.", &table);
@@ -185,7 +185,7 @@ static void print_failures(const struct page *page, const struct suite *suite,
             if (!row->results[i].failure)
                 continue;
             table_add(&table, "%s", row->name);
-            table_add(&table, "%s", suite->field.contenders[i].name);
+            table_add(&table, "%s", suite->contenders.list[i].name);
             table_add(&table, "%s", row->results[i].failure);
         }
     }
@@ -260,8 +260,8 @@ void tables_print_setup(const struct page *page, const struct suite *suite)
     add_fact(&table, "what", "as measured");
     for (size_t i = 0; i < MACHINE_FACTS; i++)
         add_fact(&table, machine_facts()[i].name, machine_facts()[i].value);
-    for (size_t i = 0; i < suite->field.count; i++)
-        add_fact(&table, suite->field.contenders[i].name, suite->field.contenders[i].version);
+    for (size_t i = 0; i < suite->contenders.count; i++)
+        add_fact(&table, suite->contenders.list[i].name, suite->contenders.list[i].version);
     for (const struct row *row = NULL; (row = suite_next(suite, group_find("programs"), row));) {
         add_fact(&table, row->name, row->version);
     }

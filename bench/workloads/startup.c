@@ -1,6 +1,6 @@
 /* What a short life costs. An operation is one thread or process that allocates a little and ends.
  */
-#include "measure/probe/witness.h"
+#include "measure/probe/malloc_owner.h"
 #include "workloads/liveset.h"
 #include "workloads/thread.h"
 
@@ -35,9 +35,10 @@ const struct pattern pattern_thread_start = {start_threads, run_thread, NULL};
 static void *start_processes(const struct workload *workload, unsigned thread)
 {
     (void)workload;
-    /* The witness has vouched for this process, and would only add its own cost to each child. */
+    /* The owner of malloc is known by now, and the check would only add its own cost to each child.
+     */
     const char *preload = getenv("LD_PRELOAD");
-    if (!thread && getenv(WITNESS_VARIABLE) && preload && strchr(preload, ':'))
+    if (!thread && getenv(MALLOC_OWNER_VARIABLE) && preload && strchr(preload, ':'))
         setenv("LD_PRELOAD", strchr(preload, ':') + 1, 1);
 
     char self[PATH_MAX], *path = scratch_map(PATH_MAX);

@@ -22,14 +22,14 @@ cli_layout_snug_layout_SOURCES = \
 	cli/layout/read/model.c cli/layout/read/model.h \
 	cli/layout/common/options.c cli/layout/common/options.h \
 	cli/layout/rewrite/ordering.c cli/layout/rewrite/ordering.h \
-	cli/layout/common/pool.h \
+	cli/layout/common/scratch.h \
 	cli/layout/read/pragmas.c cli/layout/read/pragmas.h \
-	cli/layout/read/probe.c cli/layout/read/probe.h \
-	cli/layout/read/questions.c cli/layout/read/questions.h \
+	cli/layout/read/target_traits.c cli/layout/read/target_traits.h \
+	cli/layout/read/constants.c cli/layout/read/constants.h \
 	cli/layout/common/record.c cli/layout/common/record.h \
 	cli/layout/views/rows.c cli/layout/views/rows.h \
 	cli/layout/read/source.c cli/layout/read/source.h \
-	cli/layout/survey.c cli/layout/survey.h \
+	cli/layout/analysis.c cli/layout/analysis.h \
 	cli/layout/views/svg.c \
 	cli/layout/views/table.c \
 	cli/layout/common/text.c cli/layout/common/text.h \

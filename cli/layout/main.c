@@ -1,6 +1,6 @@
-/* snug layout: surveys each file on each target, then shows the results. */
+/* snug layout: analyses each file on each target, then shows the results. */
+#include "analysis.h"
 #include "common/text.h"
-#include "survey.h"
 #include "views/views.h"
 #include <errno.h>
 #include <stdio.h>
@@ -10,12 +10,12 @@
 struct run {
     struct options options;
     struct toolchains toolchains;
-    GArray *surveys; /* file by file, and for each file target by target */
+    GArray *analyses; /* file by file, and for each file target by target */
     GPtrArray *types;
     bool failed;
 };
 
-#define SURVEY_AT(run, index) (&g_array_index((run)->surveys, struct survey, index))
+#define ANALYSIS_AT(run, index) (&g_array_index((run)->analyses, struct analysis, index))
 
 static bool plan_file(struct run *run, const char *path)
 {
@@ -33,51 +33,51 @@ static bool plan_file(struct run *run, const char *path)
     }
 
     for (guint t = 0; t < run->options.targets->len; t++) {
-        struct survey survey = {
+        struct analysis analysis = {
             .options = &run->options,
             .toolchain = toolchains_get(&run->toolchains, path, run->options.targets->pdata[t]),
             .path = path,
             .text = g_string_new_len(contents, (gssize)length),
         };
-        if (!survey.toolchain)
+        if (!analysis.toolchain)
             return false;
-        g_array_append_val(run->surveys, survey);
+        g_array_append_val(run->analyses, analysis);
     }
     return true;
 }
 
-static void run_survey(void *survey, void *unused G_GNUC_UNUSED)
+static void run_analysis(void *analysis, void *unused G_GNUC_UNUSED)
 {
-    survey_run(survey);
+    analysis_run(analysis);
 }
 
-static void run_surveys(struct run *run)
+static void run_analyses(struct run *run)
 {
     GThreadPool *threads =
-        g_thread_pool_new(run_survey, NULL, (int)g_get_num_processors(), FALSE, NULL);
-    for (guint i = 0; i < run->surveys->len; i++)
-        g_thread_pool_push(threads, SURVEY_AT(run, i), NULL);
+        g_thread_pool_new(run_analysis, NULL, (int)g_get_num_processors(), FALSE, NULL);
+    for (guint i = 0; i < run->analyses->len; i++)
+        g_thread_pool_push(threads, ANALYSIS_AT(run, i), NULL);
     g_thread_pool_free(threads, FALSE, TRUE);
 }
 
 static void print_messages(struct run *run)
 {
     const char *previous = "";
-    for (guint i = 0; i < run->surveys->len; i++) {
-        const struct survey *survey = SURVEY_AT(run, i);
-        if (!g_str_equal(survey->messages->str, previous))
-            fputs(previous = survey->messages->str, stderr);
-        bool is_cxx = survey->toolchain->is_cxx;
-        bool may_be_cxx = !is_cxx && !g_str_has_suffix(survey->path, ".c");
-        if (survey->failed)
-            complain("%s does not compile as %s for %s%s", survey->path, is_cxx ? "C++" : "C",
-                     survey->toolchain->name, may_be_cxx ? " (if it is C++, add -- -x c++)" : "");
-        run->failed |= survey->failed;
+    for (guint i = 0; i < run->analyses->len; i++) {
+        const struct analysis *analysis = ANALYSIS_AT(run, i);
+        if (!g_str_equal(analysis->messages->str, previous))
+            fputs(previous = analysis->messages->str, stderr);
+        bool is_cxx = analysis->toolchain->is_cxx;
+        bool may_be_cxx = !is_cxx && !g_str_has_suffix(analysis->path, ".c");
+        if (analysis->failed)
+            complain("%s does not compile as %s for %s%s", analysis->path, is_cxx ? "C++" : "C",
+                     analysis->toolchain->name, may_be_cxx ? " (if it is C++, add -- -x c++)" : "");
+        run->failed |= analysis->failed;
     }
     for (guint t = 0; t < run->options.types->len && !run->failed; t++) {
         bool matched = false;
-        for (guint i = 0; i < run->surveys->len; i++)
-            matched |= SURVEY_AT(run, i)->matched[t];
+        for (guint i = 0; i < run->analyses->len; i++)
+            matched |= ANALYSIS_AT(run, i)->matched[t];
         if (!matched)
             complain("--type %s: no struct or union of that name is defined",
                      (const char *)run->options.types->pdata[t]);
@@ -90,11 +90,11 @@ static void gather_types(struct run *run)
 {
     g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < run->surveys->len; i++) {
-        const struct survey *survey = SURVEY_AT(run, i);
+    for (guint i = 0; i < run->analyses->len; i++) {
+        const struct analysis *analysis = ANALYSIS_AT(run, i);
         g_autoptr(GHashTable) uses = g_hash_table_new(g_str_hash, g_str_equal);
-        for (guint r = 0; r < survey->records->len; r++) {
-            struct record *record = survey->records->pdata[r];
+        for (guint r = 0; r < analysis->records->len; r++) {
+            struct record *record = analysis->records->pdata[r];
             /* Unnamed types, and those inside functions, can share a name. */
             void *name = (void *)(guintptr)record->name;
             guint use = GPOINTER_TO_UINT(g_hash_table_lookup(uses, name));
@@ -166,7 +166,7 @@ int main(int argc, char **argv)
     /* Static, so that what is left for the system to free is not taken for a leak. */
     static struct run run;
     options_parse(&run.options, argc, argv);
-    run.surveys = g_array_new(FALSE, FALSE, sizeof(struct survey));
+    run.analyses = g_array_new(FALSE, FALSE, sizeof(struct analysis));
     run.types = g_ptr_array_new();
 
     if (!toolchains_open(&run.toolchains, &run.options))
@@ -174,7 +174,7 @@ int main(int argc, char **argv)
     for (guint i = 0; i < run.options.files->len; i++)
         if (!plan_file(&run, run.options.files->pdata[i]))
             return EXIT_TROUBLE;
-    run_surveys(&run);
+    run_analyses(&run);
     print_messages(&run);
     gather_types(&run);
     return show(&run);

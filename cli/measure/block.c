@@ -1,6 +1,6 @@
 #include "measure/block.h"
 
-#include "measure/home.h"
+#include "measure/artifact.h"
 #include "measure/text.h"
 
 #include <stdlib.h>
@@ -15,13 +15,13 @@ char *block_label(struct block block)
 }
 
 static struct result *race_probe(const char *mode, struct block block, const char *total,
-                                 const struct field *field, size_t repeats)
+                                 const struct contenders *contenders, size_t repeats)
 {
-    char *probe = home_require(HOME_PROBE), *label = block_label(block);
+    char *probe = artifact_require(ARTIFACT_PROBE), *label = block_label(block);
     char *align = text_format("%zu", block.align), *size = text_format("%zu", block.size);
     const char *argv[] = {probe, mode, align, size, total, NULL};
     struct result *results =
-        race_run(label, &(struct trial){.argv = argv, .timeout = 60}, field, repeats);
+        race_run(label, &(struct trial){.argv = argv, .timeout = 60}, contenders, repeats);
     free(probe);
     free(label);
     free(align);
@@ -30,15 +30,16 @@ static struct result *race_probe(const char *mode, struct block block, const cha
 }
 
 struct result *block_race_footprint(struct block block, size_t total_bytes,
-                                    const struct field *field)
+                                    const struct contenders *contenders)
 {
     char *total = text_format("%zu", total_bytes);
-    struct result *results = race_probe("footprint", block, total, field, 1);
+    struct result *results = race_probe("footprint", block, total, contenders, 1);
     free(total);
     return results;
 }
 
-struct result *block_race_time(struct block block, const struct field *field, size_t repeats)
+struct result *block_race_time(struct block block, const struct contenders *contenders,
+                               size_t repeats)
 {
-    return race_probe("time", block, NULL, field, repeats);
+    return race_probe("time", block, NULL, contenders, repeats);
 }

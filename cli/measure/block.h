@@ -16,9 +16,10 @@ char *block_label(struct block block);
 
 /* One run each. The figures are resident and usable bytes per block. */
 struct result *block_race_footprint(struct block block, size_t total_bytes,
-                                    const struct field *field);
+                                    const struct contenders *contenders);
 
 /* The figure is nanoseconds for one free, one allocation and a first write. */
-struct result *block_race_time(struct block block, const struct field *field, size_t repeats);
+struct result *block_race_time(struct block block, const struct contenders *contenders,
+                               size_t repeats);
 
 #endif

@@ -46,12 +46,12 @@ static void print_string(FILE *script, const char *before, const char *text, con
     free(printable);
 }
 
-static struct style style_of(const struct field *field, size_t index)
+static struct style style_of(const struct contenders *contenders, size_t index)
 {
-    bool is_snug = field->contenders[index].is_snug;
+    bool is_snug = contenders->list[index].is_snug;
     size_t earlier = 0;
     for (size_t i = 0; i < index; i++)
-        earlier += field->contenders[i].is_snug == is_snug;
+        earlier += contenders->list[i].is_snug == is_snug;
     return is_snug ? snug_styles[earlier % COUNT_OF(snug_styles)]
                    : peer_styles[earlier % COUNT_OF(peer_styles)];
 }
@@ -59,7 +59,7 @@ static struct style style_of(const struct field *field, size_t index)
 static void print_axis(FILE *script, const struct chart *chart, const struct chart_panel *panel)
 {
     double least = INFINITY, most = -INFINITY;
-    for (size_t i = 0; i < chart->rows * chart->field->count; i++) {
+    for (size_t i = 0; i < chart->rows * chart->contenders->count; i++) {
         if (panel->points[i].value > 0 || !panel->is_logarithmic) {
             least = fmin(least, panel->points[i].value);
             most = fmax(most, panel->points[i].value);
@@ -92,19 +92,19 @@ static void print_axis(FILE *script, const struct chart *chart, const struct cha
 
 static size_t key_lines(const struct chart *chart)
 {
-    return (chart->field->count + KEY_COLUMNS - 1) / KEY_COLUMNS;
+    return (chart->contenders->count + KEY_COLUMNS - 1) / KEY_COLUMNS;
 }
 
 static void print_marks(FILE *script, const struct chart *chart, const struct chart_panel *panel,
                         size_t height)
 {
-    size_t count = chart->field->count;
+    size_t count = chart->contenders->count;
     fputs("plot ", script);
     for (size_t i = 0; i < count; i++) {
-        struct style style = style_of(chart->field, i);
+        struct style style = style_of(chart->contenders, i);
         fprintf(script, "'-' with xerrorbars pt %d ps 0.7 lc rgb '%s'", style.shape, style.colour);
         print_string(script, " title ",
-                     panel == chart->panels ? chart->field->contenders[i].name : "", "");
+                     panel == chart->panels ? chart->contenders->list[i].name : "", "");
         fprintf(script, " at screen %g,screen %zu./%zu%s", 0.16 + 0.2 * (double)(i % KEY_COLUMNS),
                 KEY_LINE * (key_lines(chart) - i / KEY_COLUMNS), height,
                 i + 1 < count ? ", " : "\n");
@@ -125,7 +125,7 @@ static void print_marks(FILE *script, const struct chart *chart, const struct ch
 
 static void print_script(FILE *script, const struct chart *chart)
 {
-    size_t longest = 0, count = chart->field->count;
+    size_t longest = 0, count = chart->contenders->count;
     for (size_t row = 0; row < chart->rows; row++)
         if (longest < strlen(chart->labels[row]))
             longest = strlen(chart->labels[row]);

@@ -2,7 +2,7 @@
 #ifndef SNUG_CHART_H
 #define SNUG_CHART_H
 
-#include "measure/field.h"
+#include "measure/contenders.h"
 #include "measure/sample.h"
 
 struct chart_panel {
@@ -13,7 +13,7 @@ struct chart_panel {
 
 struct chart {
     const char *title;
-    const struct field *field;
+    const struct contenders *contenders;
     size_t rows;
     const char *const *labels;
     size_t panel_count; /* side by side */

@@ -64,20 +64,20 @@ static void run_once(struct result *result, const struct trial *trial,
     outcome_clear(&outcome);
 }
 
-struct result *race_run(const char *label, const struct trial *trial, const struct field *field,
-                        size_t repeats)
+struct result *race_run(const char *label, const struct trial *trial,
+                        const struct contenders *contenders, size_t repeats)
 {
-    struct result *results = must_have(calloc(field->count, sizeof *results));
+    struct result *results = must_have(calloc(contenders->count, sizeof *results));
     /* The run that gives the right output also brings the program's files into memory. */
     struct outcome reference = {0};
     if (trial->output == TRIAL_CHECKED)
         reference = trial_run(trial, NULL);
 
     for (size_t repeat = 0; repeat < repeats; repeat++) {
-        for (size_t turn = 0; turn < field->count; turn++) {
+        for (size_t turn = 0; turn < contenders->count; turn++) {
             /* Each round starts one contender later, so that none always goes first. */
-            size_t index = (turn + repeat) % field->count;
-            struct contender contender = field->contenders[index];
+            size_t index = (turn + repeat) % contenders->count;
+            struct contender contender = contenders->list[index];
             if (trial->linked_path && index == 0)
                 contender.preload = NULL;
             runs_done++;

@@ -2,7 +2,7 @@
 #ifndef SNUG_RACE_H
 #define SNUG_RACE_H
 
-#include "measure/field.h"
+#include "measure/contenders.h"
 #include "measure/sample.h"
 
 /* A contender that fails any run has a failure and empty samples. */
@@ -17,7 +17,7 @@ struct result {
 void race_plan(size_t runs);
 
 /* Returns one result for each contender. If the trial has a linked_path, the first runs that. */
-struct result *race_run(const char *label, const struct trial *trial, const struct field *field,
-                        size_t repeats);
+struct result *race_run(const char *label, const struct trial *trial,
+                        const struct contenders *contenders, size_t repeats);
 
 #endif

@@ -1,8 +1,8 @@
 #include "measure/trial.h"
 
-#include "measure/home.h"
+#include "measure/artifact.h"
+#include "measure/probe/malloc_owner.h"
 #include "measure/probe/stopwatch.h"
-#include "measure/probe/witness.h"
 #include "measure/process.h"
 #include "measure/text.h"
 
@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 struct streams {
-    int input, output, errors, testimony;
+    int input, output, errors, owner_log;
 };
 
 static int open_stream(const char *path, int flags)
@@ -26,11 +26,11 @@ static int open_stream(const char *path, int flags)
     return fd;
 }
 
-static const char *witness_name(void)
+static const char *checker_name(void)
 {
     static const char *name;
     if (!name)
-        name = process_preload_name(home_require(HOME_WITNESS));
+        name = process_preload_name(artifact_require(ARTIFACT_MALLOC_OWNER));
     return name;
 }
 
@@ -74,12 +74,12 @@ static char *explain_owner(const char *owner, int errors)
 
 static char *check_owner(const struct contender *contender, const struct streams *streams)
 {
-    char *lines = text_read(streams->testimony);
+    char *lines = text_read(streams->owner_log);
     char *failure = *lines ? NULL : text_format("the program ignores LD_PRELOAD");
     char *rest;
     for (char *line = strtok_r(lines, "\n", &rest); line && !failure;
          line = strtok_r(NULL, "\n", &rest)) {
-        bool is_program = !strncmp(line, WITNESS_PROGRAM, strlen(WITNESS_PROGRAM));
+        bool is_program = !strncmp(line, MALLOC_OWNER_PROGRAM, strlen(MALLOC_OWNER_PROGRAM));
         if (contender->preload ? is_program || !text_ends_with(line, contender->preload)
                                : !is_program)
             failure = explain_owner(line, streams->errors);
@@ -91,12 +91,12 @@ static char *check_owner(const struct contender *contender, const struct streams
 static pid_t start(const struct trial *trial, const struct contender *contender,
                    const struct streams *streams)
 {
-    const char *witness = contender ? witness_name() : NULL;
-    char *testimony = process_fd_path(streams->testimony);
+    const char *malloc_owner = contender ? checker_name() : NULL;
+    char *owner_log = process_fd_path(streams->owner_log);
     /* Not posix_spawn: a child that shares our memory would inherit our peak as its own. */
     pid_t child = process_fork(SIGTERM);
     if (child) {
-        free(testimony);
+        free(owner_log);
         return child;
     }
 
@@ -106,9 +106,9 @@ static pid_t start(const struct trial *trial, const struct contender *contender,
     if (contender) {
         if (contender->preload)
             process_preload(contender->preload);
-        process_preload(witness);
+        process_preload(malloc_owner);
         process_set_min_align(contender->min_align);
-        setenv(WITNESS_VARIABLE, testimony, 1);
+        setenv(MALLOC_OWNER_VARIABLE, owner_log, 1);
         unsetenv("SNUG_REPORT");
     }
     alarm(trial->timeout);
@@ -124,7 +124,7 @@ struct outcome trial_run(const struct trial *trial, const struct contender *cont
         .output =
             trial->output == TRIAL_DISCARDED ? open_stream(NULL, O_RDWR) : process_scratch_file(),
         .errors = process_scratch_file(),
-        .testimony = process_scratch_file(),
+        .owner_log = process_scratch_file(),
     };
     struct rusage usage;
     double started = stopwatch_now();
@@ -142,7 +142,7 @@ struct outcome trial_run(const struct trial *trial, const struct contender *cont
     close(streams.input);
     close(streams.output);
     close(streams.errors);
-    close(streams.testimony);
+    close(streams.owner_log);
     return outcome;
 }
 

@@ -1,10 +1,10 @@
 #include "command.h"
+#include "executable.h"
 #include "measure/export.h"
 #include "measure/race.h"
 #include "measure/table.h"
 #include "measure/text.h"
 #include "replay.h"
-#include "target.h"
 
 #include <err.h>
 #include <stdlib.h>
@@ -24,11 +24,11 @@ static const struct argp_option options[] = {
 
 struct comparison {
     struct quantity_list aligns;
-    struct guests guests;
+    struct library_list libraries;
     size_t runs;
     bool ignores_status, prints_json;
     const char *const *program;
-    struct field field; /* glibc comes first, and the builds of snug last */
+    struct contenders contenders; /* glibc comes first, and the builds of snug last */
     struct result *results;
 };
 
@@ -38,7 +38,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
     if (key == ALIGN)
         quantity_parse_list("--align", text, COMMAND_MIN_ALIGN, &comparison->aligns);
     else if (key == VS)
-        guests_add(&comparison->guests, text);
+        library_list_add(&comparison->libraries, text);
     else if (key == RUNS)
         comparison->runs = quantity_parse("--runs", text, QUANTITY_RANGE(1, 1000));
     else if (key == IGNORE_STATUS)
@@ -58,7 +58,7 @@ static struct trial rehearse(struct comparison *comparison, const char *path)
                           .path = path,
                           .output = TRIAL_DISCARDED,
                           .input = replay.first};
-    struct outcome outcome = trial_run(&trial, &comparison->field.contenders[0]);
+    struct outcome outcome = trial_run(&trial, &comparison->contenders.list[0]);
     replay_stop_recording(&replay);
 
     bool has_bad_status = outcome.exit_status > 0;
@@ -98,15 +98,15 @@ static void add_measure(struct table *table, const struct sample *sample, const 
 
 static void print_alignment_costs(const struct comparison *comparison)
 {
-    const struct field *field = &comparison->field;
-    size_t first = field->count - comparison->aligns.count;
+    const struct contenders *contenders = &comparison->contenders;
+    size_t first = contenders->count - comparison->aligns.count;
     const struct result *base = &comparison->results[first];
     struct table table = {.text_columns = 1};
     table_add_row(&table, (const char *[]){"minimum alignment", "time", "peak memory"}, 3);
-    for (size_t i = first + 1; i < field->count; i++) {
+    for (size_t i = first + 1; i < contenders->count; i++) {
         const struct result *result = &comparison->results[i];
-        table_add(&table, "%zu against %zu", field->contenders[i].min_align,
-                  field->contenders[first].min_align);
+        table_add(&table, "%zu against %zu", contenders->list[i].min_align,
+                  contenders->list[first].min_align);
         table_take(&table, describe_ratio(&result->figure, &base->figure));
         table_take(&table, describe_ratio(&result->peak_bytes, &base->peak_bytes));
     }
@@ -121,14 +121,14 @@ static void print_tables(const struct comparison *comparison)
 {
     static const char *const headings[] = {"allocator", "time", "against glibc", "peak memory",
                                            "against glibc"};
-    const struct field *field = &comparison->field;
+    const struct contenders *contenders = &comparison->contenders;
     const struct result *results = comparison->results;
     bool is_brief = sample_estimate(&results->figure).value < 1;
 
     struct table table = {.text_columns = 1};
     table_add_row(&table, headings, COUNT_OF(headings));
-    for (size_t i = 0; i < field->count; i++) {
-        table_add(&table, "%s", field->contenders[i].name);
+    for (size_t i = 0; i < contenders->count; i++) {
+        table_add(&table, "%s", contenders->list[i].name);
         add_measure(&table, &results[i].figure, &results->figure, is_brief ? 1000 : 1,
                     is_brief ? " ms" : " s");
         add_measure(&table, &results[i].peak_bytes, &results->peak_bytes, 1.0 / (1 << 20), " MiB");
@@ -142,9 +142,9 @@ static void print_tables(const struct comparison *comparison)
            comparison->runs);
     if (comparison->runs < SAMPLE_ENOUGH)
         printf("It takes %d runs to tell any difference from noise.\n", SAMPLE_ENOUGH);
-    for (size_t i = 0; i < field->count; i++)
+    for (size_t i = 0; i < contenders->count; i++)
         if (results[i].failure)
-            printf("%s failed: %s\n", field->contenders[i].name, results[i].failure);
+            printf("%s failed: %s\n", contenders->list[i].name, results[i].failure);
 }
 
 static json_t *describe_measure(const struct sample *sample, const struct sample *base)
@@ -160,8 +160,8 @@ static void print_json(const struct comparison *comparison)
     json_t *program = json_array(), *allocators = json_array();
     for (const char *const *word = comparison->program; *word; word++)
         json_array_append_new(program, export_text(*word));
-    for (size_t i = 0; i < comparison->field.count; i++) {
-        const struct contender *contender = &comparison->field.contenders[i];
+    for (size_t i = 0; i < comparison->contenders.count; i++) {
+        const struct contender *contender = &comparison->contenders.list[i];
         const struct result *result = &comparison->results[i], *base = comparison->results;
         json_t *allocator = export_contender(contender);
         json_object_update_new(
@@ -195,18 +195,18 @@ int command_compare(int argc, char **argv)
     if (!comparison.aligns.count)
         comparison.aligns = (struct quantity_list){2, {16, 64}};
 
-    struct target target = target_find(comparison.program[0]);
-    if (target.obstacle)
+    struct executable executable = executable_find(comparison.program[0]);
+    if (executable.obstacle)
         errx(EXIT_USAGE, "%s: it cannot be preloaded, so there is nothing to compare",
-             target.obstacle);
-    field_add_all_packaged(&comparison.field);
-    field_add_guests(&comparison.field, &comparison.guests);
+             executable.obstacle);
+    contenders_add_all_packaged(&comparison.contenders);
+    contenders_add_libraries(&comparison.contenders, &comparison.libraries);
     for (size_t i = 0; i < comparison.aligns.count; i++)
-        field_add_snug(&comparison.field, comparison.aligns.values[i]);
+        contenders_add_snug(&comparison.contenders, comparison.aligns.values[i]);
 
-    struct trial trial = rehearse(&comparison, target.path);
-    race_plan(comparison.runs * comparison.field.count);
-    comparison.results = race_run(trial.argv[0], &trial, &comparison.field, comparison.runs);
+    struct trial trial = rehearse(&comparison, executable.path);
+    race_plan(comparison.runs * comparison.contenders.count);
+    comparison.results = race_run(trial.argv[0], &trial, &comparison.contenders, comparison.runs);
     if (comparison.prints_json)
         print_json(&comparison);
     else

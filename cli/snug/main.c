@@ -1,6 +1,6 @@
 #include "command.h"
 #include "config.h"
-#include "measure/home.h"
+#include "measure/artifact.h"
 #include "measure/process.h"
 #include "measure/text.h"
 
@@ -41,7 +41,7 @@ error_t command_parse_program(int key, struct argp_state *state, const char *con
 static int command_layout(int argc, char **argv)
 {
     (void)argc;
-    char *path = home_find(HOME_LAYOUT);
+    char *path = artifact_find(ARTIFACT_LAYOUT);
     if (!path)
         errx(EXIT_FAILURE,
              "'snug layout' was not built: it needs libclang when snug is configured");

@@ -31,31 +31,31 @@ struct cost {
     struct estimate nanoseconds;
 };
 
-struct survey {
+struct grid {
     struct quantity_list sizes, aligns;
-    struct guests guests;
+    struct library_list libraries;
     size_t runs;
     int format; /* its option's key, or 0 for a table */
-    struct field field;
+    struct contenders contenders;
     size_t count;
     struct cost *costs; /* block by block, one per contender */
 };
 
 static error_t parse_option(int key, char *text, struct argp_state *state)
 {
-    struct survey *survey = state->input;
+    struct grid *grid = state->input;
     if (key == SIZE) {
-        quantity_parse_list("--size", text, QUANTITY_SIZE, &survey->sizes);
+        quantity_parse_list("--size", text, QUANTITY_SIZE, &grid->sizes);
     } else if (key == ALIGN) {
-        quantity_parse_list("--align", text, QUANTITY_ALIGNMENT, &survey->aligns);
+        quantity_parse_list("--align", text, QUANTITY_ALIGNMENT, &grid->aligns);
     } else if (key == VS) {
-        guests_add(&survey->guests, text);
+        library_list_add(&grid->libraries, text);
     } else if (key == RUNS) {
-        survey->runs = quantity_parse("--runs", text, QUANTITY_RANGE(1, 1000));
+        grid->runs = quantity_parse("--runs", text, QUANTITY_RANGE(1, 1000));
     } else if (key == JSON || key == CSV || key == SVG) {
-        if (survey->format && survey->format != key)
+        if (grid->format && grid->format != key)
             argp_error(state, "choose one of --json, --csv and --svg");
-        survey->format = key;
+        grid->format = key;
     } else if (key == ARGP_KEY_ARG) {
         argp_error(state, "unexpected argument '%s'; lists are separated by commas", text);
     } else {
@@ -64,16 +64,16 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
     return 0;
 }
 
-static void measure_block(struct survey *survey, struct block block)
+static void measure_block(struct grid *grid, struct block block)
 {
-    const struct field *field = &survey->field;
-    const struct result *bytes = block_race_footprint(block, BLOCK_TOTAL_BYTES, field);
-    const struct result *times = block_race_time(block, field, survey->runs);
-    for (size_t i = 0; i < field->count; i++) {
+    const struct contenders *contenders = &grid->contenders;
+    const struct result *bytes = block_race_footprint(block, BLOCK_TOTAL_BYTES, contenders);
+    const struct result *times = block_race_time(block, contenders, grid->runs);
+    for (size_t i = 0; i < contenders->count; i++) {
         double resident = sample_estimate(&bytes[i].figure).value;
-        survey->costs[survey->count++] = (struct cost){
+        grid->costs[grid->count++] = (struct cost){
             .block = block,
-            .allocator = field->contenders[i].name,
+            .allocator = contenders->list[i].name,
             .failure = bytes[i].failure ? bytes[i].failure : times[i].failure,
             .usable = sample_estimate(&bytes[i].second_figure).value,
             .resident = resident,
@@ -101,15 +101,15 @@ static void add_bytes(struct table *table, const struct cost *cost)
     add_number(table, cost->overhead, 1, "");
 }
 
-static void print_table(const struct survey *survey)
+static void print_table(const struct grid *grid)
 {
     static const char *const headings[] = {"size",     "align",    "allocator", "usable",
                                            "resident", "overhead", "of size",   "time"};
     struct table table = {.text_columns = 3};
     table_add_row(&table, headings, COUNT_OF(headings));
-    for (size_t i = 0; i < survey->count; i++) {
-        const struct cost *cost = &survey->costs[i];
-        if (i && i % survey->field.count == 0)
+    for (size_t i = 0; i < grid->count; i++) {
+        const struct cost *cost = &grid->costs[i];
+        if (i && i % grid->contenders.count == 0)
             table_add_row(&table, (const char *[]){""}, 1);
         add_bytes(&table, cost);
         add_number(&table, 100 * cost->overhead / (double)cost->block.size, 1, "%");
@@ -120,7 +120,7 @@ static void print_table(const struct survey *survey)
 
     puts("\nBytes per live block; overhead is resident less size. Time is for one free, one\n"
          "posix_memalign and a first write.");
-    for (const struct cost *cost = survey->costs; cost < survey->costs + survey->count; cost++)
+    for (const struct cost *cost = grid->costs; cost < grid->costs + grid->count; cost++)
         if (cost->failure)
             printf("%s failed on %zu at %zu: %s\n", cost->allocator, cost->block.size,
                    cost->block.align, cost->failure);
@@ -131,11 +131,11 @@ static const char *const fields[] = {"size",         "align",          "allocato
                                      "usable_bytes", "resident_bytes", "overhead_bytes",
                                      "nanoseconds",  "spread",         "failure"};
 
-static void print_csv(const struct survey *survey)
+static void print_csv(const struct grid *grid)
 {
     struct table table = {0};
     table_add_row(&table, fields, COUNT_OF(fields));
-    for (const struct cost *cost = survey->costs; cost < survey->costs + survey->count; cost++) {
+    for (const struct cost *cost = grid->costs; cost < grid->costs + grid->count; cost++) {
         add_bytes(&table, cost);
         add_number(&table, cost->nanoseconds.value, 2, "");
         add_number(&table, cost->nanoseconds.spread, 3, "");
@@ -145,12 +145,12 @@ static void print_csv(const struct survey *survey)
     table_clear(&table);
 }
 
-static void print_json(const struct survey *survey)
+static void print_json(const struct grid *grid)
 {
     json_t *allocators = json_array(), *results = json_array();
-    for (size_t i = 0; i < survey->field.count; i++)
-        json_array_append_new(allocators, export_contender(&survey->field.contenders[i]));
-    for (const struct cost *cost = survey->costs; cost < survey->costs + survey->count; cost++) {
+    for (size_t i = 0; i < grid->contenders.count; i++)
+        json_array_append_new(allocators, export_contender(&grid->contenders.list[i]));
+    for (const struct cost *cost = grid->costs; cost < grid->costs + grid->count; cost++) {
         json_t *result = json_object();
         json_t *values[COUNT_OF(fields)] = {
             json_integer((json_int_t)cost->block.size),
@@ -170,23 +170,23 @@ static void print_json(const struct survey *survey)
     export_print(json_pack("{so so}", "allocators", allocators, "results", results), stdout);
 }
 
-static void print_chart(const struct survey *survey)
+static void print_chart(const struct grid *grid)
 {
     const double least_percent = 0.1; /* a logarithmic axis has no zero */
-    size_t rows = survey->count / survey->field.count;
+    size_t rows = grid->count / grid->contenders.count;
     char **labels = must_have(calloc(rows, sizeof *labels));
-    struct estimate *bytes = must_have(calloc(survey->count, sizeof *bytes));
-    struct estimate *times = must_have(calloc(survey->count, sizeof *times));
+    struct estimate *bytes = must_have(calloc(grid->count, sizeof *bytes));
+    struct estimate *times = must_have(calloc(grid->count, sizeof *times));
     for (size_t row = 0; row < rows; row++)
-        labels[row] = block_label(survey->costs[row * survey->field.count].block);
-    for (size_t i = 0; i < survey->count; i++) {
-        double percent = 100 * survey->costs[i].overhead / (double)survey->costs[i].block.size;
+        labels[row] = block_label(grid->costs[row * grid->contenders.count].block);
+    for (size_t i = 0; i < grid->count; i++) {
+        double percent = 100 * grid->costs[i].overhead / (double)grid->costs[i].block.size;
         bytes[i].value = percent < least_percent ? least_percent : percent;
-        times[i] = survey->costs[i].nanoseconds;
+        times[i] = grid->costs[i].nanoseconds;
     }
     struct chart chart = {
         .title = "The cost of one block, by size and alignment (left is better)",
-        .field = &survey->field,
+        .contenders = &grid->contenders,
         .rows = rows,
         .labels = (const char *const *)labels,
         .panel_count = 2,
@@ -210,32 +210,32 @@ int command_overhead(int argc, char **argv)
                "glibc, each of jemalloc, gperftools and mimalloc that is installed, and snug.\v"
                "Write sizes as 4096, 4k, 4KiB or 0x1000. Every unit is a power of 1024.",
     };
-    static struct survey survey = {.runs = 3};
-    argp_parse(&parser, argc, argv, 0, NULL, &survey);
-    if (!survey.sizes.count)
-        survey.sizes = (struct quantity_list){5, {24, 100, 1000, 5000, 100 << 10}};
-    if (!survey.aligns.count)
-        survey.aligns = (struct quantity_list){3, {16, 64, 4096}};
-    if (survey.format == SVG)
+    static struct grid grid = {.runs = 3};
+    argp_parse(&parser, argc, argv, 0, NULL, &grid);
+    if (!grid.sizes.count)
+        grid.sizes = (struct quantity_list){5, {24, 100, 1000, 5000, 100 << 10}};
+    if (!grid.aligns.count)
+        grid.aligns = (struct quantity_list){3, {16, 64, 4096}};
+    if (grid.format == SVG)
         chart_require();
 
-    field_add_all_packaged(&survey.field);
-    field_add_guests(&survey.field, &survey.guests);
-    field_add_snug(&survey.field, 0);
-    size_t count = survey.sizes.count * survey.aligns.count * survey.field.count;
-    survey.costs = must_have(calloc(count, sizeof *survey.costs));
-    race_plan(count * (1 + survey.runs));
-    for (size_t i = 0; i < survey.sizes.count; i++)
-        for (size_t j = 0; j < survey.aligns.count; j++)
-            measure_block(&survey, (struct block){survey.aligns.values[j], survey.sizes.values[i]});
+    contenders_add_all_packaged(&grid.contenders);
+    contenders_add_libraries(&grid.contenders, &grid.libraries);
+    contenders_add_snug(&grid.contenders, 0);
+    size_t count = grid.sizes.count * grid.aligns.count * grid.contenders.count;
+    grid.costs = must_have(calloc(count, sizeof *grid.costs));
+    race_plan(count * (1 + grid.runs));
+    for (size_t i = 0; i < grid.sizes.count; i++)
+        for (size_t j = 0; j < grid.aligns.count; j++)
+            measure_block(&grid, (struct block){grid.aligns.values[j], grid.sizes.values[i]});
 
-    if (survey.format == JSON)
-        print_json(&survey);
-    else if (survey.format == CSV)
-        print_csv(&survey);
-    else if (survey.format == SVG)
-        print_chart(&survey);
+    if (grid.format == JSON)
+        print_json(&grid);
+    else if (grid.format == CSV)
+        print_csv(&grid);
+    else if (grid.format == SVG)
+        print_chart(&grid);
     else
-        print_table(&survey);
+        print_table(&grid);
     return EXIT_SUCCESS;
 }

@@ -1,10 +1,10 @@
 #include "command.h"
-#include "measure/home.h"
+#include "executable.h"
+#include "measure/artifact.h"
 #include "measure/process.h"
 #include "measure/text.h"
-#include "relay.h"
-#include "report/ledger.h"
-#include "target.h"
+#include "report/histogram.h"
+#include "supervisor.h"
 
 #include <err.h>
 #include <stdlib.h>
@@ -39,29 +39,30 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
     return 0;
 }
 
-/* Every process that the command starts adds to this one ledger, so the report needs none of them
- * to keep its stderr or to exit cleanly. */
-static const struct ledger *share_ledger(void)
+/* Every process that the command starts adds to this one histogram, so the report needs none of
+ * them to keep its stderr or to exit cleanly. */
+static const struct histogram *share_histogram(void)
 {
     int fd = process_scratch_file();
-    struct ledger *ledger = MAP_FAILED;
-    if (!ftruncate(fd, sizeof *ledger))
-        ledger = mmap(NULL, sizeof *ledger, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-    if (ledger == MAP_FAILED)
+    struct histogram *histogram = MAP_FAILED;
+    if (!ftruncate(fd, sizeof *histogram))
+        histogram = mmap(NULL, sizeof *histogram, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    if (histogram == MAP_FAILED)
         err(EXIT_FAILURE, "cannot make room for the report");
-    ledger->magic = LEDGER_MAGIC;
+    histogram->magic = HISTOGRAM_MAGIC;
 
-    char *path = process_fd_path(fd), *value = text_format(LEDGER_PREFIX "%s", path);
+    char *path = process_fd_path(fd), *value = text_format(HISTOGRAM_PREFIX "%s", path);
     setenv("SNUG_REPORT", value, 1);
     free(value);
     free(path);
-    return ledger;
+    return histogram;
 }
 
-static void print_report(const struct ledger *ledger, const char *name, const struct rusage *usage)
+static void print_report(const struct histogram *histogram, const char *name,
+                         const struct rusage *usage)
 {
-    static char text[LEDGER_TEXT_BYTES];
-    unsigned long long processes = ledger->processes;
+    static char text[HISTOGRAM_TEXT_BYTES];
+    unsigned long long processes = histogram->processes;
     if (!processes) {
         warnx("nothing to report: '%s' took no memory from snug", name);
         return;
@@ -69,7 +70,8 @@ static void print_report(const struct ledger *ledger, const char *name, const st
     char *title = processes == 1 ? text_format("%s", name)
                                  : text_format("%s (%llu processes; peaks are the largest one's)",
                                                name, processes);
-    fwrite(text, 1, ledger_format(ledger, title, (uint64_t)usage->ru_maxrss * 1024, text), stderr);
+    fwrite(text, 1, histogram_format(histogram, title, (uint64_t)usage->ru_maxrss * 1024, text),
+           stderr);
     free(title);
 }
 
@@ -85,22 +87,23 @@ int command_run(int argc, char **argv)
     struct arguments arguments = {0};
     argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &arguments);
 
-    struct target target = target_find(arguments.program[0]);
-    if (target.obstacle)
-        warnx("%s: it cannot be preloaded, and runs on its own allocator", target.obstacle);
-    const char *library = home_require(HOME_LIBRARY), *preload = process_preload_name(library);
-    if (!target.is_foreign)
+    struct executable executable = executable_find(arguments.program[0]);
+    if (executable.obstacle)
+        warnx("%s: it cannot be preloaded, and runs on its own allocator", executable.obstacle);
+    const char *library = artifact_require(ARTIFACT_LIBRARY),
+               *preload = process_preload_name(library);
+    if (!executable.is_foreign)
         process_preload(preload);
     process_set_min_align(arguments.align);
 
     /* Only a report, or a name for the library that lasts as long as we do, needs us to stay. */
     if (!arguments.reports && preload == library)
-        process_exec(target.path, arguments.program);
+        process_exec(executable.path, arguments.program);
 
-    const struct ledger *ledger = arguments.reports ? share_ledger() : NULL;
+    const struct histogram *histogram = arguments.reports ? share_histogram() : NULL;
     struct rusage usage;
-    int status = relay_run(target.path, arguments.program, &usage);
-    if (ledger)
-        print_report(ledger, basename(arguments.program[0]), &usage);
-    relay_exit(status);
+    int status = supervisor_run(executable.path, arguments.program, &usage);
+    if (histogram)
+        print_report(histogram, basename(arguments.program[0]), &usage);
+    supervisor_exit(status);
 }

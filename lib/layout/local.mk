@@ -6,9 +6,9 @@ core_sources += \
 	lib/layout/coverage.h \
 	lib/layout/fault.c lib/layout/fault.h \
 	lib/layout/field.c lib/layout/field.h \
-	lib/layout/known.c lib/layout/known.h \
+	lib/layout/shape_cache.c lib/layout/shape_cache.h \
 	lib/layout/nearest.c \
-	lib/layout/puzzle.c lib/layout/puzzle.h \
+	lib/layout/problem.c lib/layout/problem.h \
 	lib/layout/reorder.c \
 	lib/layout/shape.c lib/layout/shape.h \
 	lib/layout/smallest.c \

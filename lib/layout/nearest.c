@@ -3,13 +3,13 @@
  * It reads the original from the top, and at each point keeps the next member, cuts it, or pastes
  * in a member of some group. A paste may come before its cut. Whichever of the two comes first
  * costs one move, and which member of the group it was is settled at the end. */
-#include "layout/puzzle.h"
+#include "layout/problem.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 struct search {
-    struct puzzle *puzzle;
+    struct problem *problem;
     ptrdiff_t *in_hand; /* for each group: cut but not yet pasted; below 0 if pasted ahead */
     size_t *steps;      /* for each position: a kept member, or the member count plus a group */
     size_t *scratch;
@@ -26,23 +26,23 @@ static bool edit(struct search *search, const struct point *at);
 
 static bool place(struct search *search, struct point next, size_t group_index, size_t step)
 {
-    struct puzzle *puzzle = search->puzzle;
-    struct group *group = &puzzle->groups[group_index];
+    struct problem *problem = search->problem;
+    struct group *group = &problem->groups[group_index];
     if (!group->left)
         return false;
     snug_cursor_place(&next.cursor, &group->field);
     search->steps[next.placed++] = step;
-    puzzle_take(puzzle, group);
+    problem_take(problem, group);
     bool found = edit(search, &next);
-    puzzle_put_back(puzzle, group);
+    problem_put_back(problem, group);
     return found;
 }
 
 static bool keep(struct search *search, struct point next)
 {
     size_t member = next.read++;
-    return member < search->puzzle->count &&
-           place(search, next, search->puzzle->group_of[member], member);
+    return member < search->problem->count &&
+           place(search, next, search->problem->group_of[member], member);
 }
 
 /* Cuts and pastes are each tried twice: first those that finish a move, then those that start one.
@@ -50,9 +50,9 @@ static bool keep(struct search *search, struct point next)
 
 static bool cut(struct search *search, struct point next, bool starts_move)
 {
-    if (next.read == search->puzzle->count)
+    if (next.read == search->problem->count)
         return false;
-    ptrdiff_t *in_hand = &search->in_hand[search->puzzle->group_of[next.read++]];
+    ptrdiff_t *in_hand = &search->in_hand[search->problem->group_of[next.read++]];
     if ((*in_hand >= 0) != starts_move)
         return false;
     ++*in_hand;
@@ -63,12 +63,12 @@ static bool cut(struct search *search, struct point next, bool starts_move)
 
 static bool paste(struct search *search, struct point next, bool starts_move)
 {
-    struct puzzle *puzzle = search->puzzle;
+    struct problem *problem = search->problem;
     bool found = false;
-    for (size_t i = 0; i < puzzle->group_count && !found && puzzle->effort >= 0; i++)
+    for (size_t i = 0; i < problem->group_count && !found && problem->effort >= 0; i++)
         if ((search->in_hand[i] <= 0) == starts_move) {
             search->in_hand[i]--;
-            found = place(search, next, i, puzzle->count + i);
+            found = place(search, next, i, problem->count + i);
             search->in_hand[i]++;
         }
     return found;
@@ -76,11 +76,11 @@ static bool paste(struct search *search, struct point next, bool starts_move)
 
 static bool edit(struct search *search, const struct point *at)
 {
-    struct puzzle *puzzle = search->puzzle;
-    if (at->placed == puzzle->count)
-        return snug_puzzle_finish(puzzle, at->cursor) <= puzzle->limit;
+    struct problem *problem = search->problem;
+    if (at->placed == problem->count)
+        return snug_problem_finish(problem, at->cursor) <= problem->limit;
     uint32_t stage = (at->read + 1U) << 16 | at->moves;
-    if (!snug_puzzle_enter(puzzle, &at->cursor, stage))
+    if (!snug_problem_enter(problem, &at->cursor, stage))
         return false;
 
     if (keep(search, *at) || cut(search, *at, false) || paste(search, *at, false))
@@ -88,21 +88,21 @@ static bool edit(struct search *search, const struct point *at)
     struct point next = *at;
     if (next.moves-- && (paste(search, next, true) || cut(search, next, true)))
         return true;
-    snug_puzzle_note_dead_end(puzzle, &at->cursor, stage);
+    snug_problem_note_dead_end(problem, &at->cursor, stage);
     return false;
 }
 
 /* Gives each paste the first member of its group that is not yet placed. */
 static void settle(struct search *search, size_t *order)
 {
-    const struct puzzle *puzzle = search->puzzle;
-    size_t *is_placed = memset(search->scratch, 0, puzzle->count * sizeof *is_placed);
-    for (size_t i = 0; i < puzzle->count; i++)
-        if (search->steps[i] < puzzle->count)
+    const struct problem *problem = search->problem;
+    size_t *is_placed = memset(search->scratch, 0, problem->count * sizeof *is_placed);
+    for (size_t i = 0; i < problem->count; i++)
+        if (search->steps[i] < problem->count)
             is_placed[order[i] = search->steps[i]] = true;
-    for (size_t i = 0; i < puzzle->count; i++)
-        if (search->steps[i] >= puzzle->count) {
-            const size_t *member = puzzle->groups[search->steps[i] - puzzle->count].members;
+    for (size_t i = 0; i < problem->count; i++)
+        if (search->steps[i] >= problem->count) {
+            const size_t *member = problem->groups[search->steps[i] - problem->count].members;
             while (is_placed[*member])
                 member++;
             is_placed[order[i] = *member] = true;
@@ -130,11 +130,11 @@ static size_t count_moves(const size_t *order, size_t count, size_t *lowest_ends
 
 static bool try_moves(struct search *search, size_t allowed, size_t *order, size_t *moves)
 {
-    struct point start = {.cursor = search->puzzle->origin, .moves = (uint16_t)allowed};
+    struct point start = {.cursor = search->problem->origin, .moves = (uint16_t)allowed};
     if (!edit(search, &start))
         return false;
     settle(search, order);
-    *moves = count_moves(order, search->puzzle->count, search->scratch);
+    *moves = count_moves(order, search->problem->count, search->scratch);
     return true;
 }
 
@@ -142,28 +142,28 @@ static bool try_moves(struct search *search, size_t allowed, size_t *order, size
  * the order in hand improves it for as long as the effort lasts. */
 static void improve(struct search *search, size_t *order, size_t *moves)
 {
-    struct puzzle *puzzle = search->puzzle;
-    int64_t half = puzzle->effort /= 2;
-    for (size_t allowed = 1; puzzle->effort >= 0; allowed++)
+    struct problem *problem = search->problem;
+    int64_t half = problem->effort /= 2;
+    for (size_t allowed = 1; problem->effort >= 0; allowed++)
         if (allowed >= *moves || try_moves(search, allowed, order, moves))
             return;
-    puzzle->effort = half;
+    problem->effort = half;
     while (*moves > 1 && try_moves(search, *moves - 1, order, moves))
         ;
 }
 
-bool snug_puzzle_find_nearest(struct puzzle *puzzle, size_t *order, size_t *moves)
+bool snug_problem_find_nearest(struct problem *problem, size_t *order, size_t *moves)
 {
     struct search search = {
-        .puzzle = puzzle,
-        .in_hand = calloc(puzzle->group_count, sizeof *search.in_hand),
-        .steps = calloc(puzzle->count, sizeof *search.steps),
-        .scratch = calloc(puzzle->count, sizeof *search.scratch),
+        .problem = problem,
+        .in_hand = calloc(problem->group_count, sizeof *search.in_hand),
+        .steps = calloc(problem->count, sizeof *search.steps),
+        .scratch = calloc(problem->count, sizeof *search.scratch),
     };
     bool ready = search.in_hand && search.steps && search.scratch;
     if (ready) {
-        *moves = count_moves(order, puzzle->count, search.scratch);
-        if (puzzle->count <= PUZZLE_MAX_SEARCHED)
+        *moves = count_moves(order, problem->count, search.scratch);
+        if (problem->count <= PROBLEM_MAX_SEARCHED)
             improve(&search, order, moves);
     }
     free(search.in_hand);

@@ -1,6 +1,6 @@
 /* snug_reorder: first the smallest size, then the fewest moves that reach it. */
 #include "layout/fault.h"
-#include "layout/puzzle.h"
+#include "layout/problem.h"
 #include "layout/shape.h"
 #include <stdlib.h>
 #include <string.h>
@@ -31,32 +31,32 @@ static uint64_t size_in_order(const struct job *job, const size_t *order, placer
     return snug_cursor_size(&cursor);
 }
 
-static bool solve(const struct job *job, struct puzzle *puzzle, snug_reordering *best)
+static bool solve(const struct job *job, struct problem *problem, snug_reordering *best)
 {
     uint64_t original = best->size;
-    uint64_t sorted = size_in_order(job, puzzle->sorted, snug_cursor_place);
+    uint64_t sorted = size_in_order(job, problem->sorted, snug_cursor_place);
     if (sorted < original) {
         best->size = sorted;
-        memcpy(job->order, puzzle->sorted, job->count * sizeof *job->order);
+        memcpy(job->order, problem->sorted, job->count * sizeof *job->order);
     }
-    puzzle->effort = job->effort - job->effort / 4;
-    best->proven = snug_puzzle_find_smallest(puzzle, job->order, &best->size);
+    problem->effort = job->effort - job->effort / 4;
+    best->proven = snug_problem_find_smallest(problem, job->order, &best->size);
     if (best->size == original)
         return true;
 
-    puzzle->limit = best->size;
-    puzzle->effort = job->effort / 4;
-    bool done = snug_puzzle_find_nearest(puzzle, job->order, &best->moved);
+    problem->limit = best->size;
+    problem->effort = job->effort / 4;
+    bool done = snug_problem_find_nearest(problem, job->order, &best->moved);
     best->size = size_in_order(job, job->order, snug_cursor_place);
     return done;
 }
 
 static bool reorder_struct(const struct job *job, snug_reordering *best)
 {
-    struct puzzle puzzle;
-    bool done = snug_puzzle_init(&puzzle, job->start, job->fields, job->count, job->tail_count) &&
-                solve(job, &puzzle, best);
-    snug_puzzle_destroy(&puzzle);
+    struct problem problem;
+    bool done = snug_problem_init(&problem, job->start, job->fields, job->count, job->tail_count) &&
+                solve(job, &problem, best);
+    snug_problem_destroy(&problem);
     return done;
 }
 

@@ -2,7 +2,7 @@
 
 #include "layout/coverage.h"
 #include "layout/fault.h"
-#include "layout/known.h"
+#include "layout/shape_cache.h"
 #include "layout/target.h"
 #include <inttypes.h>
 #include <snug/align.h>
@@ -11,7 +11,7 @@ struct walk {
     const snug_target *target;
     uint64_t max_size;
     struct details *details;
-    struct known known;
+    struct shape_cache shapes;
     snug_layout_error *error;
 };
 
@@ -245,12 +245,12 @@ static bool is_record(const snug_type *type)
 
 static bool nested_record_shape(struct walk *walk, struct trail *at, struct shape *shape)
 {
-    const struct shape *known = snug_known_find(&walk->known, at->type);
+    const struct shape *known = snug_shape_cache_find(&walk->shapes, at->type);
     if (known) {
         *shape = *known;
         return at->depth + shape->depth <= SNUG_LAYOUT_MAX_DEPTH || too_deep(walk, at);
     }
-    return record_shape(walk, at, shape) && (snug_known_add(&walk->known, at->type, shape) ||
+    return record_shape(walk, at, shape) && (snug_shape_cache_add(&walk->shapes, at->type, shape) ||
                                              FAIL(walk, at, NO_MEMORY, "out of memory"));
 }
 
@@ -296,7 +296,7 @@ bool snug_shape_describe(const snug_target *target, const snug_type *type, struc
 
     struct shape shape;
     bool valid = shape_of(&walk, NULL, type, &shape);
-    snug_known_clear(&walk.known);
+    snug_shape_cache_clear(&walk.shapes);
     if (valid && !is_record(type) && details->layout)
         *details->layout = (snug_layout){.size = shape.size, .align = shape.align};
     return valid;

@@ -1,4 +1,4 @@
 core_sources += \
-	lib/report/ledger.c lib/report/ledger.h \
-	lib/report/outlet.c lib/report/outlet.h \
+	lib/report/histogram.c lib/report/histogram.h \
+	lib/report/log_file.c lib/report/log_file.h \
 	lib/report/report.c lib/report/report.h

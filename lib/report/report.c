@@ -2,8 +2,8 @@
 
 #include "platform/message.h"
 #include "platform/shared.h"
-#include "report/ledger.h"
-#include "report/outlet.h"
+#include "report/histogram.h"
+#include "report/log_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -19,20 +19,20 @@
 struct tally {
     atomic_bool has_allocated;
     atomic_bool has_printed;
-    struct ledger ledger;
-    char text[LEDGER_TEXT_BYTES];
+    struct histogram histogram;
+    char text[HISTOGRAM_TEXT_BYTES];
 };
 
 /* A child keeps this. It is mapped, not static, so that it costs nothing with reports off. */
 struct settings {
-    struct outlet outlet;
+    struct log_file log_file;
     char environment_entry[sizeof VARIABLE + PATH_MAX];
 };
 
 struct report {
-    struct tally *tally;       /* NULL while reports are off */
-    struct ledger *ledger;     /* the tally's, or one shared with `snug run` */
-    struct settings *settings; /* NULL if the ledger is shared */
+    struct tally *tally;         /* NULL while reports are off */
+    struct histogram *histogram; /* the tally's, or one shared with `snug run` */
+    struct settings *settings;   /* NULL if the histogram is shared */
     atomic_size_t live;
 };
 
@@ -45,65 +45,65 @@ static void *map(size_t size, int flags, int fd)
     return memory == MAP_FAILED ? NULL : memory;
 }
 
-static struct ledger *join_ledger(const char *path)
+static struct histogram *join_histogram(const char *path)
 {
     int fd = open(path, O_RDWR | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
     if (fd < 0)
         return NULL;
     uint64_t magic = 0;
-    bool is_ledger = lseek(fd, 0, SEEK_END) == (off_t)sizeof(struct ledger) &&
-                     pread(fd, &magic, sizeof magic, 0) > 0 && magic == LEDGER_MAGIC;
+    bool is_histogram = lseek(fd, 0, SEEK_END) == (off_t)sizeof(struct histogram) &&
+                        pread(fd, &magic, sizeof magic, 0) > 0 && magic == HISTOGRAM_MAGIC;
     errno = EINVAL;
-    struct ledger *ledger = is_ledger ? map(sizeof *ledger, MAP_SHARED, fd) : NULL;
+    struct histogram *histogram = is_histogram ? map(sizeof *histogram, MAP_SHARED, fd) : NULL;
     close(fd);
-    return ledger;
+    return histogram;
 }
 
 /* Children that start in another directory must append to the same file. setenv would allocate. */
 static void export_absolute_path(struct settings *settings)
 {
     snprintf(settings->environment_entry, sizeof settings->environment_entry, VARIABLE "%s",
-             settings->outlet.path);
+             settings->log_file.path);
     for (char **entry = environ; entry && *entry; entry++)
         if (!strncmp(*entry, VARIABLE, strlen(VARIABLE)))
             *entry = settings->environment_entry;
 }
 
-static struct ledger *choose_ledger(const char *destination, struct tally *tally)
+static struct histogram *choose_histogram(const char *destination, struct tally *tally)
 {
-    if (!strncmp(destination, LEDGER_PREFIX, strlen(LEDGER_PREFIX)))
-        return join_ledger(destination + strlen(LEDGER_PREFIX));
+    if (!strncmp(destination, HISTOGRAM_PREFIX, strlen(HISTOGRAM_PREFIX)))
+        return join_histogram(destination + strlen(HISTOGRAM_PREFIX));
 
     struct settings *settings = map(sizeof *settings, MAP_PRIVATE | MAP_ANONYMOUS, -1);
-    if (!settings || !outlet_open(&settings->outlet, destination))
+    if (!settings || !log_file_open(&settings->log_file, destination))
         return NULL;
-    if (!settings->outlet.is_descriptor && *destination != '/')
+    if (!settings->log_file.is_descriptor && *destination != '/')
         export_absolute_path(settings);
     report->settings = settings;
-    return &tally->ledger;
+    return &tally->histogram;
 }
 
 bool report_start(const char *destination)
 {
     int saved_errno = errno;
     struct tally *tally = map(sizeof *tally, MAP_PRIVATE | MAP_ANONYMOUS, -1);
-    report->ledger = tally ? choose_ledger(destination, tally) : NULL;
-    if (report->ledger) {
+    report->histogram = tally ? choose_histogram(destination, tally) : NULL;
+    if (report->histogram) {
         madvise(tally, sizeof *tally, MADV_WIPEONFORK);
         report->tally = tally;
     } else {
         message_print("ignoring " VARIABLE "%.160s: %s", destination, strerror(errno));
     }
     errno = saved_errno;
-    return report->ledger;
+    return report->histogram;
 }
 
 void report_allocated(size_t align, size_t asked, size_t given)
 {
     if (!report->tally->has_allocated && !atomic_exchange(&report->tally->has_allocated, true))
-        report->ledger->processes++;
+        report->histogram->processes++;
     size_t live = atomic_fetch_add(&report->live, given) + given;
-    ledger_add(report->ledger, align, asked, given, live);
+    histogram_add(report->histogram, align, asked, given, live);
 }
 
 void report_freed(size_t given)
@@ -132,8 +132,8 @@ __attribute__((destructor(101))) static void report_finish(void)
     char title[128];
     snprintf(title, sizeof title, "%.100s (process %d)", program_invocation_short_name, getpid());
     uint64_t resident = peak_resident(tally->text, sizeof tally->text);
-    size_t length = ledger_format(report->ledger, title, resident, tally->text);
-    const struct outlet *outlet = &report->settings->outlet;
-    if (!outlet_write(outlet, tally->text, length) && !outlet->is_descriptor)
-        message_print("cannot write the report to %.160s: %s", outlet->path, strerror(errno));
+    size_t length = histogram_format(report->histogram, title, resident, tally->text);
+    const struct log_file *log_file = &report->settings->log_file;
+    if (!log_file_write(log_file, tally->text, length) && !log_file->is_descriptor)
+        message_print("cannot write the report to %.160s: %s", log_file->path, strerror(errno));
 }

@@ -51,9 +51,9 @@ ignores() {
     same "$(cat "$scratch/err")" "snug: ignoring SNUG_REPORT=$1: $2"
 }
 
-spares_a_file_that_is_no_ledger() {
+spares_a_file_that_is_no_histogram() {
     echo precious >"$scratch/precious"
-    ignores "ledger:$scratch/precious" "Invalid argument"
+    ignores "histogram:$scratch/precious" "Invalid argument"
     same "$(cat "$scratch/precious")" precious
 }
 
@@ -74,6 +74,6 @@ check "treats /dev/fd/2 as stderr" leaves_reused_descriptors_alone /dev/fd/2
 check "appends each process to a file" appends_to_a_file
 check "keeps a relative path in place" keeps_a_relative_path_in_place
 check "names a path that it cannot write" ignores "$scratch/no/file" "No such file or directory"
-check "spares a file that is no ledger" spares_a_file_that_is_no_ledger
+check "spares a file that is no histogram" spares_a_file_that_is_no_histogram
 check "keeps the exit status when the reader has gone" survives_a_closed_pipe
 finish

@@ -3,16 +3,16 @@
 # shellcheck source=../support/tap.sh
 source "$(dirname "$0")/../support/tap.sh"
 unset SNUG_MIN_ALIGN SNUG_HUGE_PAGES SNUG_REPORT
-probe=tests/heap/settings-probe
+program=tests/heap/print-settings
 
 # prints EXPECTED MODE SETTING...
 prints() {
-    same "$(env "${@:3}" "$probe" "$2" 2>&1)" "$1"
+    same "$(env "${@:3}" "$program" "$2" 2>&1)" "$1"
 }
 
 # refuses SETTING: one line on stderr names it, and the program runs on the defaults.
 refuses() {
-    same "$(env "$1" "$probe" align 2>"$scratch/stderr")" 16
+    same "$(env "$1" "$program" align 2>"$scratch/stderr")" 16
     same "$(wc -l <"$scratch/stderr")" 1
     grep '^snug: ' "$scratch/stderr" | grep -F -- "${1%%=*}" | grep -F -- "${1#*=}"
 }
@@ -23,9 +23,9 @@ set_uid_ignores_the_environment() {
     same "$(nm -u .libs/libcore.a | grep -oE '\w*getenv$' | sort -u)" \
         secure_getenv
     ((EUID == 0)) || return 0
-    local copy=$PWD/tests/heap/set-uid-probe
-    install -o nobody -m 4700 "$probe" "$copy"
-    probe=$copy prints 16 align SNUG_MIN_ALIGN=64 SNUG_HUGE_PAGES=bad SNUG_REPORT=stderr
+    local copy=$PWD/tests/heap/set-uid-copy
+    install -o nobody -m 4700 "$program" "$copy"
+    program=$copy prints 16 align SNUG_MIN_ALIGN=64 SNUG_HUGE_PAGES=bad SNUG_REPORT=stderr
     rm "$copy"
 }
 

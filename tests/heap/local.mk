@@ -3,7 +3,7 @@ heap_tests = \
 if HAVE_CXX
 heap_tests += tests/heap/new
 endif
-check_PROGRAMS += $(heap_tests) tests/heap/settings-probe
+check_PROGRAMS += $(heap_tests) tests/heap/print-settings
 TESTS += $(heap_tests) tests/heap/environment.sh
 EXTRA_DIST += tests/heap/environment.sh
 
@@ -41,7 +41,7 @@ tests_heap_new_CXXFLAGS = $(test_cxxflags) -fsized-deallocation
 tests_heap_new_LDADD = libsnug-malloc.la $(CRITERION_LIBS)
 
 # Static, because a set-uid program would not find a library in the build tree.
-tests_heap_settings_probe_SOURCES = tests/heap/settings_probe.c
-tests_heap_settings_probe_CFLAGS = $(test_cflags)
-tests_heap_settings_probe_LDADD = $(with_libsnug_malloc)
-tests_heap_settings_probe_LDFLAGS = -static
+tests_heap_print_settings_SOURCES = tests/heap/print_settings.c
+tests_heap_print_settings_CFLAGS = $(test_cflags)
+tests_heap_print_settings_LDADD = $(with_libsnug_malloc)
+tests_heap_print_settings_LDFLAGS = -static

@@ -15,7 +15,7 @@ TESTS += $(system_tests) tests/system/kernels.sh
 
 # outside.sh, package.sh and programs.sh need more than a build does; only tools/test runs them.
 EXTRA_DIST += \
-	tests/system/consumer tests/system/fuzz.sh tests/system/guests tests/system/kernels.sh \
+	tests/system/consumer tests/system/fuzz.sh tests/system/clients tests/system/kernels.sh \
 	tests/system/outside.sh tests/system/overrides.txt tests/system/package.sh \
 	tests/system/preload.sh tests/system/programs.sh tests/system/symbols.sh
 

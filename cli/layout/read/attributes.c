@@ -24,10 +24,10 @@ static char *argument_at(const char *text)
     }
     /* With no argument, the attribute means the target's usual strictest alignment. */
     return length > 1 ? g_strndup(text + 1, length - 1)
-                      : g_strdup("_Alignof(" QUESTIONS_BARE_ALIGNED ")");
+                      : g_strdup("_Alignof(" CONSTANTS_BARE_ALIGNED ")");
 }
 
-static void read_alignments(CXCursor declaration, unsigned expected, struct questions *questions,
+static void read_alignments(CXCursor declaration, unsigned expected, struct constants *constants,
                             struct attributes *attributes)
 {
     g_autofree char *printed = cursor_print(declaration);
@@ -38,7 +38,7 @@ static void read_alignments(CXCursor declaration, unsigned expected, struct ques
         guint64 value;
         bool is_number = g_ascii_string_to_unsigned(expression, 10, 0, UINT32_MAX, &value, NULL);
         if (!is_number)
-            value = questions_ask(questions, declaration, expression);
+            value = constants_value(constants, declaration, expression);
         known += is_number || value;
         attributes->align = MAX(attributes->align, value);
     }
@@ -46,7 +46,7 @@ static void read_alignments(CXCursor declaration, unsigned expected, struct ques
         attributes->unsupported = "an alignment whose value cannot be read";
 }
 
-struct attributes attributes_of(CXCursor declaration, struct questions *questions)
+struct attributes attributes_of(CXCursor declaration, struct constants *constants)
 {
     struct attributes attributes = {0};
     if (!clang_Cursor_hasAttrs(declaration))
@@ -65,7 +65,7 @@ struct attributes attributes_of(CXCursor declaration, struct questions *question
         }
     }
     if (alignments)
-        read_alignments(declaration, alignments, questions, &attributes);
+        read_alignments(declaration, alignments, constants, &attributes);
 
     g_autofree char *printed = has_others ? cursor_print(declaration) : g_strdup("");
     if (strstr(printed, "no_unique_address]]"))

@@ -1,11 +1,11 @@
 /* The attributes that bear on layout.
  *
  * libclang does not give the value in `aligned(...)`, but prints its expression. A number is read
- * at once. Anything else becomes a question. */
+ * at once. Anything else is evaluated by a later parse. */
 #ifndef LAYOUT_ATTRIBUTES_H
 #define LAYOUT_ATTRIBUTES_H
 
-#include "read/questions.h"
+#include "read/constants.h"
 
 struct attributes {
     uint64_t align;
@@ -14,7 +14,7 @@ struct attributes {
     const char *unsupported; /* what the engine cannot model, or NULL */
 };
 
-struct attributes attributes_of(CXCursor declaration, struct questions *questions);
+struct attributes attributes_of(CXCursor declaration, struct constants *constants);
 bool attributes_include_aligned(CXCursor declaration);
 
 #endif

@@ -1,6 +1,6 @@
 #include "read/directives.h"
 
-#include "common/pool.h"
+#include "common/scratch.h"
 #include "read/cursor.h"
 #include "read/source.h"
 #include <string.h>
@@ -154,7 +154,7 @@ void directives_adopt_gcc(struct directives *directives, Unit *unit, const char 
     for (const char *at = lines->str; (at = strstr(at, "pack("));)
         note_built_pragma(&scan, at += strlen("pack("));
 
-    g_autoptr(GPtrArray) pool = pool_new();
+    g_autoptr(GPtrArray) scratch = scratch_new();
     g_autoptr(GArray) edits = g_array_new(FALSE, FALSE, sizeof(struct CXUnsavedFile));
     bool changed = false;
     for (guint i = 0; i < files->len; i++) {
@@ -167,8 +167,8 @@ void directives_adopt_gcc(struct directives *directives, Unit *unit, const char 
             continue;
         }
         struct CXUnsavedFile edit = {
-            pool_keep(pool, take_string(clang_getFileName(files->pdata[i]))),
-            pool_keep(pool, g_memdup2(renamed->str, renamed->len)), renamed->len};
+            scratch_keep(scratch, take_string(clang_getFileName(files->pdata[i]))),
+            scratch_keep(scratch, g_memdup2(renamed->str, renamed->len)), renamed->len};
         g_array_append_val(edits, edit);
     }
     sources_clear(&scan.sources);

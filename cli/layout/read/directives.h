@@ -15,7 +15,7 @@ struct directives {
 };
 
 /* Renames the macros in each #pragma pack, in memory, and replaces `unit` if there were any.
- * The last three are what it was parsed from. */
+ * `path`, `text` and `flags` are what `unit` was parsed from. */
 void directives_adopt_gcc(struct directives *directives, Unit *unit, const char *path,
                           GString *text, const GPtrArray *flags);
 void directives_clear(struct directives *directives);

@@ -1,6 +1,6 @@
 #include "read/encoding.h"
 
-#include "common/pool.h"
+#include "common/scratch.h"
 #include "read/cursor.h"
 #include <string.h>
 
@@ -8,7 +8,7 @@ struct inclusions {
     CXTranslationUnit tu;
     const char *charset;
     GArray *edits;
-    Pool *pool;
+    Scratch *scratch;
 };
 
 /* NULL if there is nothing to do. */
@@ -31,8 +31,9 @@ static void convert_inclusion(CXFile file, CXSourceLocation *stack G_GNUC_UNUSED
     char *converted = text ? to_utf8(text, size, inclusions->charset, &length) : NULL;
     if (!converted)
         return;
-    struct CXUnsavedFile edit = {pool_keep(inclusions->pool, take_string(clang_getFileName(file))),
-                                 pool_keep(inclusions->pool, converted), length};
+    struct CXUnsavedFile edit = {
+        scratch_keep(inclusions->scratch, take_string(clang_getFileName(file))),
+        scratch_keep(inclusions->scratch, converted), length};
     g_array_append_val(inclusions->edits, edit);
 }
 
@@ -47,8 +48,8 @@ Unit encoding_parse(const char *path, GString *text, const GPtrArray *flags, con
     if (!charset || !unit.tu)
         return unit;
     g_autoptr(GArray) edits = g_array_new(FALSE, FALSE, sizeof(struct CXUnsavedFile));
-    g_autoptr(GPtrArray) pool = pool_new();
-    struct inclusions inclusions = {unit.tu, charset, edits, pool};
+    g_autoptr(GPtrArray) scratch = scratch_new();
+    struct inclusions inclusions = {unit.tu, charset, edits, scratch};
     clang_getInclusions(unit.tu, convert_inclusion, &inclusions);
     if (edits->len == 0)
         return unit;

@@ -7,7 +7,7 @@ struct search {
     const struct options *options;
     CXFile named_file;
     bool *matched;
-    Pool *pool;
+    Scratch *scratch;
     GHashTable *visited;
     GHashTable *listed;
     GArray *found;
@@ -42,8 +42,8 @@ static void list(struct search *search, struct found found, const char *keyword)
 {
     if (!g_hash_table_add(search->listed, cursor_key(found.definition)))
         return;
-    found.name =
-        POOL_PRINTF(search->pool, "%s%s%s", keyword ? keyword : "", keyword ? " " : "", found.name);
+    found.name = SCRATCH_PRINTF(search->scratch, "%s%s%s", keyword ? keyword : "",
+                                keyword ? " " : "", found.name);
     g_array_append_val(search->found, found);
 }
 
@@ -125,7 +125,7 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent G_GNUC_UNU
 }
 
 GArray *finder_search(CXTranslationUnit tu, const char *path, const struct options *options,
-                      bool *matched, Pool *pool)
+                      bool *matched, Scratch *scratch)
 {
     g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
@@ -133,7 +133,7 @@ GArray *finder_search(CXTranslationUnit tu, const char *path, const struct optio
         .options = options,
         .named_file = clang_getFile(tu, path),
         .matched = matched,
-        .pool = pool,
+        .scratch = scratch,
         .visited = visited,
         .listed = listed,
         .found = g_array_new(FALSE, FALSE, sizeof(struct found)),

@@ -3,7 +3,7 @@
 #define LAYOUT_FINDER_H
 
 #include "common/options.h"
-#include "common/pool.h"
+#include "common/scratch.h"
 #include <clang-c/Index.h>
 
 struct found {
@@ -16,6 +16,6 @@ struct found {
 /* An array of struct found, in the order of the source. Sets one of `matched` for each --type that
  * it finds. */
 GArray *finder_search(CXTranslationUnit tu, const char *path, const struct options *options,
-                      bool *matched, Pool *pool);
+                      bool *matched, Scratch *scratch);
 
 #endif

@@ -11,27 +11,27 @@ enum { VISITS_PER_RECORD = 1000000 };
 
 static const snug_type *describe_type(struct model *model, CXType type);
 
-void model_init(struct model *model, const struct toolchain *toolchain, struct questions *questions,
+void model_init(struct model *model, const struct toolchain *toolchain, struct constants *constants,
                 const struct directives *directives)
 {
     *model = (struct model){.toolchain = toolchain,
-                            .questions = questions,
+                            .constants = constants,
                             .directives = directives,
-                            .pool = pool_new(),
+                            .scratch = scratch_new(),
                             .records = g_hash_table_new(NULL, NULL),
                             .aligned_enums = g_ptr_array_new()};
 }
 
 void model_clear(struct model *model)
 {
-    g_ptr_array_unref(model->pool);
+    g_ptr_array_unref(model->scratch);
     g_hash_table_unref(model->records);
     g_ptr_array_unref(model->aligned_enums);
 }
 
 static snug_type *keep(struct model *model, snug_type type)
 {
-    return pool_keep(model->pool, g_memdup2(&type, sizeof type));
+    return scratch_keep(model->scratch, g_memdup2(&type, sizeof type));
 }
 
 static snug_type opaque(CXType type)
@@ -152,15 +152,15 @@ static const snug_type *describe_type(struct model *model, CXType type)
 /* True if nothing about the record could move a member without changing its size or alignment. */
 static bool describe_members(struct model *model, struct description *record)
 {
-    snug_member *members = POOL_NEW(model->pool, snug_member, record->field_count);
+    snug_member *members = SCRATCH_NEW(model->scratch, snug_member, record->field_count);
     record->type.members = members;
     record->type.member_count = record->field_count;
     bool is_simple = !clang_Cursor_hasAttrs(record->definition);
     for (size_t i = 0; i < record->field_count; i++) {
         CXCursor field = record->fields[i];
-        struct attributes attributes = attributes_of(field, model->questions);
+        struct attributes attributes = attributes_of(field, model->constants);
         members[i] = (snug_member){
-            .name = pool_keep(model->pool, cursor_name(field)),
+            .name = scratch_keep(model->scratch, cursor_name(field)),
             .type = describe_type(model, clang_getCursorType(field)),
             .align = attributes.align,
             .bit_field = clang_Cursor_isBitField(field),
@@ -188,7 +188,7 @@ static const uint64_t *figures_of(const struct model *model, const snug_target *
 {
     snug_layout layout;
     g_autofree snug_place *places = g_new(snug_place, type->member_count);
-    uint64_t *figures = POOL_NEW(model->pool, uint64_t, 2 + type->member_count);
+    uint64_t *figures = SCRATCH_NEW(model->scratch, uint64_t, 2 + type->member_count);
     if (snug_layout_of(target, type, &layout, places, NULL)) {
         figures[0] = layout.size;
         figures[1] = layout.align;
@@ -234,14 +234,14 @@ static bool infer_pack(const struct model *model, struct description *record)
     if (!largest || memcmp(least, most, (2 + record->field_count) * sizeof *most) == 0)
         return largest;
 
-    record->type.pack = pragmas_ask(model->questions->packs, record->definition);
+    record->type.pack = pragmas_ask(model->constants->packs, record->definition);
     record->least_pack = record->type.pack;
     return record->type.pack && agrees_with_clang(model, record, true);
 }
 
 static const char *describe_record(struct model *model, struct description *record)
 {
-    struct attributes attributes = attributes_of(record->definition, model->questions);
+    struct attributes attributes = attributes_of(record->definition, model->constants);
     record->type = (snug_type){
         .kind = record->definition.kind == CXCursor_UnionDecl ? SNUG_TYPE_UNION : SNUG_TYPE_STRUCT,
         .align = attributes.align,
@@ -264,7 +264,7 @@ static const char *describe_record(struct model *model, struct description *reco
     if (!snug_layout_of(&model->toolchain->as_clang, &record->type, &layout, NULL, &error))
         return error.fault == SNUG_LAYOUT_TOO_LARGE
                    ? NULL
-                   : POOL_PRINTF(model->pool, "this (%s)", error.message);
+                   : SCRATCH_PRINTF(model->scratch, "this (%s)", error.message);
     if (model->toolchain->is_cxx && layout.padding_bits == 8 * layout.size)
         return "an empty class";
     record->is_in_doubt = true;
@@ -285,7 +285,7 @@ static const char *find_closing_pack(struct model *model, struct description *re
     if (!directives_may_repack(model->directives, record->definition))
         return NULL;
     record->is_repacked = true;
-    return pragmas_ask_exactly(model->questions->packs, record->definition, &record->closing_pack)
+    return pragmas_ask_exactly(model->constants->packs, record->definition, &record->closing_pack)
                ? NULL
                : "a #pragma pack that may be inside its braces";
 }
@@ -295,13 +295,13 @@ struct description *model_describe(struct model *model, CXCursor definition)
     struct description *record = g_hash_table_lookup(model->records, cursor_key(definition));
     if (record)
         return record;
-    record = POOL_NEW(model->pool, struct description, 1);
+    record = SCRATCH_NEW(model->scratch, struct description, 1);
     g_hash_table_insert(model->records, cursor_key(definition), record);
 
     GArray *fields = cursor_fields(definition);
     record->definition = definition;
     record->field_count = fields->len;
-    record->fields = pool_keep(model->pool, g_array_free(fields, FALSE));
+    record->fields = scratch_keep(model->scratch, g_array_free(fields, FALSE));
     if (model->toolchain->is_cxx)
         record->traits = class_traits_of(definition);
     size_t repacked = model->repacked;
@@ -323,14 +323,14 @@ struct description *model_describe(struct model *model, CXCursor definition)
 /* GCC does not pack a member of a class that is not plain old data, unless that class is packed. */
 static void spare_classes_from_packing(struct model *model, struct description *record)
 {
-    snug_member *members = pool_keep(
-        model->pool, g_memdup2(record->type.members, record->field_count * sizeof *members));
+    snug_member *members = scratch_keep(
+        model->scratch, g_memdup2(record->type.members, record->field_count * sizeof *members));
     for (size_t i = 0; i < record->field_count; i++) {
         CXType type = clang_getCanonicalType(clang_getCursorType(record->fields[i]));
         while (clang_getArrayElementType(type).kind != CXType_Invalid)
             type = clang_getArrayElementType(type);
         members[i].packed |= type.kind != CXType_Record || clang_isPODType(type) ||
-                             attributes_of(cursor_of_record(type), model->questions).packed;
+                             attributes_of(cursor_of_record(type), model->constants).packed;
     }
     record->type.members = members;
     record->type.packed = false;

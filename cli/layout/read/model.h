@@ -6,7 +6,7 @@
 #ifndef LAYOUT_MODEL_H
 #define LAYOUT_MODEL_H
 
-#include "common/pool.h"
+#include "common/scratch.h"
 #include "read/attributes.h"
 #include "read/classes.h"
 #include "read/directives.h"
@@ -28,16 +28,16 @@ struct description {
 
 struct model {
     const struct toolchain *toolchain;
-    struct questions *questions;
+    struct constants *constants;
     const struct directives *directives;
-    Pool *pool;
+    Scratch *scratch;
     GHashTable *records;      /* from cursor_key to description */
     GPtrArray *aligned_enums; /* of snug_type */
     size_t doubts;            /* members met so far whose type is in doubt */
     size_t repacked;          /* and those whose type holds a repacked record */
 };
 
-void model_init(struct model *model, const struct toolchain *toolchain, struct questions *questions,
+void model_init(struct model *model, const struct toolchain *toolchain, struct constants *constants,
                 const struct directives *directives);
 void model_clear(struct model *model);
 

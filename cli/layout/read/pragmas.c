@@ -1,6 +1,6 @@
 #include "read/pragmas.h"
 
-#include "common/pool.h"
+#include "common/scratch.h"
 #include "read/cursor.h"
 #include "read/flags.h"
 #include <string.h>
@@ -18,7 +18,7 @@ struct request {
     CXFile file;
     unsigned end; /* just after the closing brace */
     uint32_t pack;
-    unsigned answers; /* more than 1 if its file is included again */
+    unsigned values; /* more than 1 if its file is included again */
     bool is_exact;
 };
 
@@ -49,7 +49,7 @@ bool pragmas_ask_exactly(GHashTable *packs, CXCursor record, uint32_t *pack)
     struct request *request = request_for(packs, record);
     request->is_exact = true;
     *pack = request->pack;
-    return request->answers == 1;
+    return request->values == 1;
 }
 
 static int compare_requests(const void *left, const void *right)
@@ -63,7 +63,7 @@ static int compare_requests(const void *left, const void *right)
 
 /* The file of request `*next` with the pragmas for all of its requests, which it steps over. */
 static struct CXUnsavedFile edit_file(const Unit *unit, const GPtrArray *requests, guint *next,
-                                      Pool *pool)
+                                      Scratch *scratch)
 {
     CXFile file = ((struct request *)requests->pdata[*next])->file;
     size_t size = 0;
@@ -74,7 +74,7 @@ static struct CXUnsavedFile edit_file(const Unit *unit, const GPtrArray *request
         struct request *request = requests->pdata[*next];
         if (request->file != file)
             break;
-        request->answers = 0;
+        request->values = 0;
         if (request->end == 0 || text[request->end - 1] != '}')
             continue;
         g_string_append_len(edited, text + copied, (gssize)(request->end - 1 - copied));
@@ -85,9 +85,9 @@ static struct CXUnsavedFile edit_file(const Unit *unit, const GPtrArray *request
         copied = request->end - 1;
     }
     g_string_append_len(edited, text + copied, (gssize)(size - copied));
-    struct CXUnsavedFile unsaved = {pool_keep(pool, take_string(clang_getFileName(file))),
+    struct CXUnsavedFile unsaved = {scratch_keep(scratch, take_string(clang_getFileName(file))),
                                     edited->str, edited->len};
-    pool_keep(pool, g_string_free(edited, FALSE));
+    scratch_keep(scratch, g_string_free(edited, FALSE));
     return unsaved;
 }
 
@@ -103,7 +103,7 @@ static void read_answers(const Unit *unit, const GPtrArray *requests)
             number = g_ascii_strtoull(text + strlen(LABEL), NULL, 10);
         } else if (g_str_has_prefix(text, SHOWN) && number < requests->len) {
             request = requests->pdata[number];
-            request->answers++;
+            request->values++;
             request->pack = (uint32_t)g_ascii_strtoull(text + strlen(SHOWN), NULL, 10);
             number = G_MAXUINT64;
         } else if (request && request->pack == 8 && g_str_has_prefix(text, "'" NOT_EIGHT)) {
@@ -124,10 +124,10 @@ void pragmas_reveal(GHashTable *packs, const Unit *unit, const char *path, const
         g_ptr_array_add(requests, request);
     g_ptr_array_sort(requests, compare_requests);
 
-    g_autoptr(GPtrArray) pool = pool_new();
+    g_autoptr(GPtrArray) scratch = scratch_new();
     g_autoptr(GArray) edits = g_array_new(FALSE, FALSE, sizeof(struct CXUnsavedFile));
     for (guint next = 0; next < requests->len;) {
-        struct CXUnsavedFile edit = edit_file(unit, requests, &next, pool);
+        struct CXUnsavedFile edit = edit_file(unit, requests, &next, scratch);
         g_array_append_val(edits, edit);
     }
     g_autoptr(GPtrArray) louder = flags_new();

@@ -13,7 +13,7 @@ uint32_t pragmas_ask(GHashTable *packs, CXCursor record);
 /* The same, but it tells no #pragma pack, which is 0, from no answer, for which it is false. */
 bool pragmas_ask_exactly(GHashTable *packs, CXCursor record, uint32_t *pack);
 
-/* The last three are what `unit` was parsed from. */
+/* `path`, `text` and `flags` are what `unit` was parsed from. */
 void pragmas_reveal(GHashTable *packs, const Unit *unit, const char *path, const GString *text,
                     const GPtrArray *flags);
 

@@ -2,7 +2,7 @@
 
 #include "common/text.h"
 #include "read/flags.h"
-#include "read/probe.h"
+#include "read/target_traits.h"
 #include "read/unit.h"
 #include <string.h>
 
@@ -39,16 +39,16 @@ static void describe_targets(struct toolchain *toolchain, const snug_target *bui
     *as_clang = (snug_target){
         .name = toolchain->name,
         .rules = strstr(triple, "-windows-msvc") ? SNUG_RULES_MICROSOFT : SNUG_RULES_CLANG,
-        .max_align = (uint32_t)values[PROBE_MAX_ALIGN],
-        .max_atomic = (uint32_t)values[PROBE_MAX_ATOMIC],
+        .max_align = (uint32_t)values[TRAIT_MAX_ALIGN],
+        .max_atomic = (uint32_t)values[TRAIT_MAX_ATOMIC],
         .cache_line = 64,
-        .unnamed_bit_fields_align = values[PROBE_UNNAMED_ALIGNS],
+        .unnamed_bit_fields_align = values[TRAIT_UNNAMED_ALIGNS],
     };
     for (size_t kind = 0; kind < SNUG_SCALAR_KINDS; kind++)
         as_clang->scalars[kind] =
-            (snug_scalar){(uint8_t)values[kind], (uint8_t)values[PROBE_ALIGNS + kind]};
+            (snug_scalar){(uint8_t)values[kind], (uint8_t)values[TRAIT_ALIGNS + kind]};
     toolchain->foreign_bit_fields =
-        values[PROBE_SEPARATE_UNITS] && as_clang->rules != SNUG_RULES_MICROSOFT;
+        values[TRAIT_SEPARATE_UNITS] && as_clang->rules != SNUG_RULES_MICROSOFT;
 
     /* Flags such as -malign-double change the scalars. The limit corrects clang's short on AVR. */
     snug_target *usual = &toolchain->usual;
@@ -111,8 +111,8 @@ static struct toolchain *toolchain_new(const struct options *options, GPtrArray 
     g_autofree char *charset = g_strdup(flags_value(flags, "-finput-charset="));
     if (charset)
         flags_add(flags, "-finput-charset=UTF-8");
-    uint64_t values[PROBE_COUNT] = {0};
-    g_autofree char *triple = probe(flags, recorded, values);
+    uint64_t values[TRAIT_COUNT] = {0};
+    g_autofree char *triple = target_traits_read(flags, recorded, values);
     if (!triple)
         return NULL;
     const snug_target *built_in = built_in_target(triple);
@@ -153,13 +153,13 @@ static struct toolchain *look_up(struct toolchains *toolchains, GPtrArray *recor
 
 static void explain_failure(const char *target, GPtrArray *recorded, const GPtrArray *given)
 {
-    uint64_t values[PROBE_COUNT] = {0};
+    uint64_t values[TRAIT_COUNT] = {0};
     g_autoptr(GPtrArray) flags = flags_new();
     g_autoptr(GPtrArray) none = flags_new();
     flags_add(flags, "-xc");
     if (target)
         flags_add(flags, "--target=%s", target);
-    g_autofree char *triple = probe(flags, none, values);
+    g_autofree char *triple = target_traits_read(flags, none, values);
     flags_append(recorded, given);
     g_autofree char *all = flags_join(recorded);
     if (triple || !target)

@@ -45,7 +45,7 @@ static bool find_braces(struct body *body, CXCursor definition)
 
 static bool find_sites(struct body *body, const struct description *record)
 {
-    body->sites = POOL_NEW(body->pool, struct site, record->field_count);
+    body->sites = SCRATCH_NEW(body->scratch, struct site, record->field_count);
     for (size_t i = 0; i < record->field_count; i++) {
         struct range range = range_of(body->source, record->fields[i]);
         unsigned name = token_at(body->source, clang_getCursorLocation(record->fields[i]));
@@ -126,9 +126,10 @@ static bool read_directive(struct splitter *splitter, unsigned first)
         splitter->next.branch = current->outer;
         return true;
     }
-    struct branch *branch = POOL_NEW(body->pool, struct branch, 1);
-    *branch = opens ? (struct branch){current, NULL, line, POOL_NEW(body->pool, struct range, 1)}
-                    : (struct branch){current->outer, current, line, current->endif};
+    struct branch *branch = SCRATCH_NEW(body->scratch, struct branch, 1);
+    *branch =
+        opens ? (struct branch){current, NULL, line, SCRATCH_NEW(body->scratch, struct range, 1)}
+              : (struct branch){current->outer, current, line, current->endif};
     splitter->next.branch = branch;
     return true;
 }
@@ -189,7 +190,7 @@ const char *body_split(struct body *body, struct sources *sources, const struct 
     location_offset(clang_getCursorLocation(record->definition), &file);
     *body = (struct body){.source = sources_get(sources, file),
                           .pieces = g_array_new(FALSE, FALSE, sizeof(struct piece)),
-                          .pool = pool_new()};
+                          .scratch = scratch_new()};
     if (!find_braces(body, record->definition) || !find_sites(body, record))
         return by_macro;
 
@@ -200,7 +201,7 @@ const char *body_split(struct body *body, struct sources *sources, const struct 
     struct splitter splitter = {
         .body = body,
         .record = record,
-        .marks = POOL_NEW(body->pool, guint8, body->close - body->open),
+        .marks = SCRATCH_NEW(body->scratch, guint8, body->close - body->open),
         .next = {.whole = {body->first, body->first}},
     };
     mark_declarations(&splitter);
@@ -215,5 +216,5 @@ const char *body_split(struct body *body, struct sources *sources, const struct 
 void body_clear(struct body *body)
 {
     g_array_unref(body->pieces);
-    g_ptr_array_unref(body->pool);
+    g_ptr_array_unref(body->scratch);
 }

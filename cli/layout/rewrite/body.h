@@ -44,7 +44,7 @@ struct body {
     unsigned first; /* the token after the opening brace and its comment */
     GArray *pieces;
     struct site *sites;
-    Pool *pool;
+    Scratch *scratch;
 };
 
 #define PIECE_AT(body, index) (&g_array_index((body)->pieces, struct piece, index))

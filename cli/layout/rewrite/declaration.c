@@ -239,7 +239,7 @@ static char *write_record(const struct body *body, const struct description *rec
                             .out = g_string_new(margin),
                             .margin = margin ? margin : "",
                             .indent = indent,
-                            .written = POOL_NEW(body->pool, bool, body->pieces->len)};
+                            .written = SCRATCH_NEW(body->scratch, bool, body->pieces->len)};
 
     source_copy(body->source, start, body->first, writer.out);
     *obstacle = write_members(&writer, order);

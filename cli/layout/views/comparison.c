@@ -1,6 +1,6 @@
 /* One type on several targets, side by side. A star marks each figure that differs from the first
  * target's. */
-#include "common/pool.h"
+#include "common/scratch.h"
 #include "common/text.h"
 #include "views/views.h"
 #include <inttypes.h>
@@ -16,7 +16,7 @@ struct grid {
     GPtrArray *rows; /* each an array of member pointers, one for each target; NULL if absent */
     size_t **keys;   /* for each target and member, its row */
     int label_width;
-    Pool *pool;
+    Scratch *scratch;
 };
 
 static const struct member *member_at(const struct grid *grid, guint row, guint version)
@@ -37,17 +37,18 @@ static void match_members(struct grid *grid)
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint v = 0; v < grid->versions->len; v++) {
         const struct record *record = VERSION_AT(grid->versions, v);
-        grid->keys[v] = POOL_NEW(grid->pool, size_t, record->member_count);
+        grid->keys[v] = SCRATCH_NEW(grid->scratch, size_t, record->member_count);
         size_t unnamed = 0;
         for (size_t i = 0; i < record->member_count; i++) {
             const struct member *member = &record->members[i];
-            char *name = *member->name ? POOL_PRINTF(grid->pool, "%s", member->name)
-                                       : POOL_PRINTF(grid->pool, "%zu", unnamed++);
+            char *name = *member->name ? SCRATCH_PRINTF(grid->scratch, "%s", member->name)
+                                       : SCRATCH_PRINTF(grid->scratch, "%zu", unnamed++);
             void *row = GUINT_TO_POINTER(grid->rows->len);
             if (!g_hash_table_lookup_extended(by_name, name, NULL, &row)) {
                 row = GUINT_TO_POINTER(grid->rows->len);
                 g_hash_table_insert(by_name, name, row);
-                g_ptr_array_add(grid->rows, POOL_NEW(grid->pool, void *, grid->versions->len));
+                g_ptr_array_add(grid->rows,
+                                SCRATCH_NEW(grid->scratch, void *, grid->versions->len));
             }
             grid->keys[v][i] = GPOINTER_TO_UINT(row);
             ((const struct member **)grid->rows->pdata[grid->keys[v][i]])[v] = member;
@@ -147,10 +148,10 @@ static int terminal_columns(void)
 
 void comparison_print(const Versions *versions)
 {
-    g_autoptr(GPtrArray) pool = pool_new();
+    g_autoptr(GPtrArray) scratch = scratch_new();
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
-    struct grid grid = {versions, rows, POOL_NEW(pool, size_t *, versions->len),
-                        text_width("heap block"), pool};
+    struct grid grid = {versions, rows, SCRATCH_NEW(scratch, size_t *, versions->len),
+                        text_width("heap block"), scratch};
     match_members(&grid);
 
     table_print_title(VERSION_AT(versions, 0));

@@ -68,10 +68,10 @@ static double resident_bytes(void)
     if (fd < 0 || read(fd, text, sizeof text - 1) < 0)
         err(EXIT_FAILURE, "/proc/self/smaps_rollup");
     close(fd);
-    const char *field = strstr(text, "\nAnonymous:");
-    if (!field)
+    const char *line = strstr(text, "\nAnonymous:");
+    if (!line)
         errx(EXIT_FAILURE, "/proc/self/smaps_rollup does not count anonymous memory");
-    return 1024 * strtod(field + strlen("\nAnonymous:"), NULL);
+    return 1024 * strtod(line + strlen("\nAnonymous:"), NULL);
 }
 
 static void measure_footprint(struct request request, size_t total)

@@ -1,4 +1,4 @@
-#include "target.h"
+#include "executable.h"
 
 #include "measure/process.h"
 #include "measure/text.h"
@@ -55,7 +55,7 @@ static const char *elf_obstacle(int fd, const ElfW(Ehdr) * elf, bool *is_foreign
     return gains_privilege(fd) ? "set-user-ID or otherwise privileged" : NULL;
 }
 
-static void inspect(struct target *target, const char *path, int depth)
+static void inspect(struct executable *executable, const char *path, int depth)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0)
@@ -64,22 +64,22 @@ static void inspect(struct target *target, const char *path, int depth)
     ssize_t length = read(fd, start.text, sizeof start.text - 1);
 
     if (length >= (ssize_t)sizeof start.elf && !memcmp(start.text, ELFMAG, SELFMAG)) {
-        const char *obstacle = elf_obstacle(fd, &start.elf, &target->is_foreign);
+        const char *obstacle = elf_obstacle(fd, &start.elf, &executable->is_foreign);
         if (obstacle)
-            target->obstacle = text_format("%s is %s", path, obstacle);
+            executable->obstacle = text_format("%s is %s", path, obstacle);
     } else if (!strncmp(start.text, "#!", 2) && depth < INTERPRETER_DEPTH) {
         char *interpreter = start.text + 2 + strspn(start.text + 2, " \t");
         interpreter[strcspn(interpreter, " \t\n")] = '\0';
-        inspect(target, interpreter, depth + 1);
+        inspect(executable, interpreter, depth + 1);
     }
     close(fd);
 }
 
-struct target target_find(const char *name)
+struct executable executable_find(const char *name)
 {
-    struct target target = {.path = process_find(name)};
-    if (!target.path)
+    struct executable executable = {.path = process_find(name)};
+    if (!executable.path)
         process_cannot_run(name);
-    inspect(&target, target.path, 0);
-    return target;
+    inspect(&executable, executable.path, 0);
+    return executable;
 }

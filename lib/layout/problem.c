@@ -1,4 +1,4 @@
-#include "layout/puzzle.h"
+#include "layout/problem.h"
 
 #include <snug/align.h>
 #include <stdlib.h>
@@ -46,113 +46,113 @@ static unsigned unit_index(uint64_t unit)
 
 /* Raises the origin's alignment to what the record gets in any order, which tightens the bound. Of
  * the Microsoft bit-fields of one size, only the one that opens a unit is sure to count. */
-static void survey(struct puzzle *puzzle, const struct field *fields, uint64_t *period)
+static void measure_members(struct problem *problem, const struct field *fields, uint64_t *period)
 {
     uint64_t unit_aligns[UNIT_SIZES] = {0};
-    for (size_t i = 0; i < puzzle->count + puzzle->tail_count; i++) {
+    for (size_t i = 0; i < problem->count + problem->tail_count; i++) {
         const struct field *field = &fields[i];
         *period = larger(larger(*period, strictness(field)),
                          larger(field->integer_at, field->integer_align));
         if (field->integer_at || field->window)
-            puzzle->monotonic = false;
-        if (field->kind == FIELD_MICROSOFT_BITS && field->unit != puzzle->origin.unit) {
+            problem->monotonic = false;
+        if (field->kind == FIELD_MICROSOFT_BITS && field->unit != problem->origin.unit) {
             uint64_t *least = &unit_aligns[unit_index(field->unit)];
             *least = *least ? smaller(*least, field->record_align) : field->record_align;
         }
         if (field->kind == FIELD_MICROSOFT_BITS || field->kind == FIELD_MICROSOFT_BREAK)
             continue;
-        puzzle->origin.align = larger(puzzle->origin.align, field->record_align);
-        if (i >= puzzle->count)
-            puzzle->tail_bits += field->bits;
+        problem->origin.align = larger(problem->origin.align, field->record_align);
+        if (i >= problem->count)
+            problem->tail_bits += field->bits;
         else if (field->kind == FIELD_PLAIN && !SNUG_IS_ALIGNED(field->align, field->bits))
-            puzzle->overhangs |= field->align;
+            problem->overhangs |= field->align;
     }
     for (size_t i = 0; i < UNIT_SIZES; i++)
-        puzzle->origin.align = larger(puzzle->origin.align, unit_aligns[i]);
+        problem->origin.align = larger(problem->origin.align, unit_aligns[i]);
 }
 
-static void form_groups(struct puzzle *puzzle, const struct candidate *candidates)
+static void form_groups(struct problem *problem, const struct candidate *candidates)
 {
     struct group *group = NULL;
-    for (size_t i = 0; i < puzzle->count; i++) {
+    for (size_t i = 0; i < problem->count; i++) {
         const struct field *field = &candidates[i].field;
         if (!group || memcmp(&group->field, field, sizeof *field) != 0) {
-            group = &puzzle->groups[puzzle->group_count++];
-            *group = (struct group){.field = *field, .members = &puzzle->sorted[i]};
+            group = &problem->groups[problem->group_count++];
+            *group = (struct group){.field = *field, .members = &problem->sorted[i]};
         }
         group->left = ++group->count;
-        puzzle->sorted[i] = candidates[i].member;
-        puzzle->group_of[candidates[i].member] = puzzle->group_count - 1;
+        problem->sorted[i] = candidates[i].member;
+        problem->group_of[candidates[i].member] = problem->group_count - 1;
     }
 }
 
 /* Without a table if the counts do not fit 64 bits: a collision would spoil the proof. */
-static bool prepare_dead_ends(struct puzzle *puzzle)
+static bool prepare_dead_ends(struct problem *problem)
 {
     uint64_t states = 1;
-    for (size_t i = 0; i < puzzle->group_count; i++) {
-        puzzle->groups[i].weight = states;
-        if (__builtin_mul_overflow(states, puzzle->groups[i].count + 1, &states))
+    for (size_t i = 0; i < problem->group_count; i++) {
+        problem->groups[i].weight = states;
+        if (__builtin_mul_overflow(states, problem->groups[i].count + 1, &states))
             return true;
     }
-    puzzle->counts = states - 1;
+    problem->counts = states - 1;
     size_t slots = 64;
     while (slots < 65536 && slots < states)
         slots *= 2;
-    puzzle->dead_end_mask = slots - 1;
-    puzzle->dead_ends = calloc(slots, sizeof *puzzle->dead_ends);
-    return puzzle->dead_ends;
+    problem->dead_end_mask = slots - 1;
+    problem->dead_ends = calloc(slots, sizeof *problem->dead_ends);
+    return problem->dead_ends;
 }
 
-bool snug_puzzle_init(struct puzzle *puzzle, struct cursor start, const struct field *fields,
-                      size_t count, size_t tail_count)
+bool snug_problem_init(struct problem *problem, struct cursor start, const struct field *fields,
+                       size_t count, size_t tail_count)
 {
-    *puzzle = (struct puzzle){
+    *problem = (struct problem){
         .count = count,
         .origin = start,
         .tail = fields + count,
         .tail_count = tail_count,
-        .groups = calloc(count, sizeof *puzzle->groups),
-        .group_of = calloc(count, sizeof *puzzle->group_of),
-        .sorted = calloc(count, sizeof *puzzle->sorted),
+        .groups = calloc(count, sizeof *problem->groups),
+        .group_of = calloc(count, sizeof *problem->group_of),
+        .sorted = calloc(count, sizeof *problem->sorted),
         .monotonic = true,
     };
     struct candidate *candidates = calloc(count, sizeof *candidates);
-    bool ready = candidates && puzzle->groups && puzzle->group_of && puzzle->sorted;
+    bool ready = candidates && problem->groups && problem->group_of && problem->sorted;
     if (ready) {
         uint64_t period = 8;
-        survey(puzzle, fields, &period);
+        measure_members(problem, fields, &period);
         for (size_t i = 0; i < count; i++) {
             candidates[i] = (struct candidate){fields[i], i};
             /* Whole periods move nothing, so they are all counted at the start. */
             if (fields[i].kind == FIELD_PLAIN) {
-                puzzle->origin.end += SNUG_ALIGN_DOWN(period, fields[i].bits);
+                problem->origin.end += SNUG_ALIGN_DOWN(period, fields[i].bits);
                 candidates[i].field.bits &= period - 1;
             }
         }
         qsort(candidates, count, sizeof *candidates, compare_candidates);
-        form_groups(puzzle, candidates);
+        form_groups(problem, candidates);
     }
     free(candidates);
-    return ready && prepare_dead_ends(puzzle);
+    return ready && prepare_dead_ends(problem);
 }
 
-void snug_puzzle_destroy(struct puzzle *puzzle)
+void snug_problem_destroy(struct problem *problem)
 {
-    free(puzzle->groups);
-    free(puzzle->group_of);
-    free(puzzle->sorted);
-    free(puzzle->dead_ends);
+    free(problem->groups);
+    free(problem->group_of);
+    free(problem->sorted);
+    free(problem->dead_ends);
 }
 
 /* Where the record would end if what is left fitted with no hole. */
-static uint64_t end_without_holes(const struct puzzle *puzzle, const struct cursor *cursor)
+static uint64_t end_without_holes(const struct problem *problem, const struct cursor *cursor)
 {
-    uint64_t end = cursor->end + puzzle->tail_bits;
+    uint64_t end = cursor->end + problem->tail_bits;
     uint64_t in_units[UNIT_SIZES] = {0};
     uint64_t units = 0;
-    for (size_t i = 0; i < puzzle->group_count; i++) {
-        const struct group *group = &puzzle->groups[i];
+    for (size_t i = 0; i < problem->group_count; i++) {
+        const struct group *group = &problem->groups[i];
         if (group->field.kind == FIELD_MICROSOFT_BITS) {
             in_units[unit_index(group->field.unit)] += group->left * group->field.bits;
             units |= group->field.unit;
@@ -170,12 +170,12 @@ static uint64_t end_without_holes(const struct puzzle *puzzle, const struct curs
 }
 
 /* No two members aligned to `align` or more share one of the record's cells of that size. */
-static uint64_t end_in_cells(const struct puzzle *puzzle, const struct cursor *cursor,
+static uint64_t end_in_cells(const struct problem *problem, const struct cursor *cursor,
                              uint64_t align)
 {
     uint64_t end = SNUG_ALIGN_UP(align, cursor->end);
-    for (size_t i = 0; i < puzzle->group_count; i++) {
-        const struct group *group = &puzzle->groups[i];
+    for (size_t i = 0; i < problem->group_count; i++) {
+        const struct group *group = &problem->groups[i];
         if (strictness(&group->field) < align)
             break;
         if (group->field.kind == FIELD_PLAIN)
@@ -184,56 +184,57 @@ static uint64_t end_in_cells(const struct puzzle *puzzle, const struct cursor *c
     return end;
 }
 
-uint64_t snug_puzzle_bound(const struct puzzle *puzzle, const struct cursor *cursor)
+uint64_t snug_problem_bound(const struct problem *problem, const struct cursor *cursor)
 {
-    struct cursor least = {.end = end_without_holes(puzzle, cursor), .align = cursor->align};
-    for (uint64_t aligns = puzzle->overhangs; aligns; aligns &= aligns - 1) {
+    struct cursor least = {.end = end_without_holes(problem, cursor), .align = cursor->align};
+    for (uint64_t aligns = problem->overhangs; aligns; aligns &= aligns - 1) {
         uint64_t align = UINT64_C(1) << __builtin_ctzll(aligns);
-        least.end = larger(least.end, end_in_cells(puzzle, cursor, align));
+        least.end = larger(least.end, end_in_cells(problem, cursor, align));
     }
     return snug_cursor_size(&least);
 }
 
-uint64_t snug_puzzle_finish(const struct puzzle *puzzle, struct cursor cursor)
+uint64_t snug_problem_finish(const struct problem *problem, struct cursor cursor)
 {
-    for (size_t i = 0; i < puzzle->tail_count; i++)
-        snug_cursor_place(&cursor, &puzzle->tail[i]);
+    for (size_t i = 0; i < problem->tail_count; i++)
+        snug_cursor_place(&cursor, &problem->tail[i]);
     return snug_cursor_size(&cursor);
 }
 
-static struct dead_end state_of(const struct puzzle *puzzle, const struct cursor *cursor,
+static struct dead_end state_of(const struct problem *problem, const struct cursor *cursor,
                                 uint32_t stage)
 {
     uint64_t align_log = (uint64_t)__builtin_ctzll(cursor->align);
     uint64_t rest = (uint64_t)stage << 32 | cursor->unit << 20 | cursor->room << 8 | align_log;
-    return (struct dead_end){puzzle->counts, rest, cursor->end};
+    return (struct dead_end){problem->counts, rest, cursor->end};
 }
 
 /* A cache: a newer state evicts an older one, which costs time but never the answer. */
-static struct dead_end *slot_for(const struct puzzle *puzzle, struct dead_end state)
+static struct dead_end *slot_for(const struct problem *problem, struct dead_end state)
 {
     static const uint64_t golden = UINT64_C(0x9e3779b97f4a7c15);
     uint64_t hash = (state.counts * golden + state.rest) * golden;
-    hash = (hash ^ hash >> 32) + (puzzle->monotonic ? 0 : state.end);
-    return &puzzle->dead_ends[(hash * golden >> 40) & puzzle->dead_end_mask];
+    hash = (hash ^ hash >> 32) + (problem->monotonic ? 0 : state.end);
+    return &problem->dead_ends[(hash * golden >> 40) & problem->dead_end_mask];
 }
 
-bool snug_puzzle_enter(struct puzzle *puzzle, const struct cursor *cursor, uint32_t stage)
+bool snug_problem_enter(struct problem *problem, const struct cursor *cursor, uint32_t stage)
 {
-    puzzle->effort -= (int64_t)puzzle->group_count;
-    if (puzzle->effort < 0 || snug_puzzle_bound(puzzle, cursor) > puzzle->limit)
+    problem->effort -= (int64_t)problem->group_count;
+    if (problem->effort < 0 || snug_problem_bound(problem, cursor) > problem->limit)
         return false;
-    if (!puzzle->dead_ends)
+    if (!problem->dead_ends)
         return true;
-    struct dead_end state = state_of(puzzle, cursor, stage);
-    const struct dead_end *seen = slot_for(puzzle, state);
+    struct dead_end state = state_of(problem, cursor, stage);
+    const struct dead_end *seen = slot_for(problem, state);
     return seen->counts != state.counts || seen->rest != state.rest ||
-           (puzzle->monotonic ? seen->end > state.end : seen->end != state.end);
+           (problem->monotonic ? seen->end > state.end : seen->end != state.end);
 }
 
-void snug_puzzle_note_dead_end(struct puzzle *puzzle, const struct cursor *cursor, uint32_t stage)
+void snug_problem_note_dead_end(struct problem *problem, const struct cursor *cursor,
+                                uint32_t stage)
 {
-    struct dead_end state = state_of(puzzle, cursor, stage);
-    if (puzzle->dead_ends && puzzle->effort >= 0)
-        *slot_for(puzzle, state) = state;
+    struct dead_end state = state_of(problem, cursor, stage);
+    if (problem->dead_ends && problem->effort >= 0)
+        *slot_for(problem, state) = state;
 }

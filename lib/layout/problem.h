@@ -4,8 +4,8 @@
  * that period matters. Members that are then alike form a group, and a search state is how many of
  * each group are left, and the cursor. Most structs have under ten groups, however long they are.
  */
-#ifndef SNUG_LAYOUT_PUZZLE_H
-#define SNUG_LAYOUT_PUZZLE_H
+#ifndef SNUG_LAYOUT_PROBLEM_H
+#define SNUG_LAYOUT_PROBLEM_H
 
 #include "layout/field.h"
 
@@ -17,7 +17,7 @@ struct group {
     uint64_t weight; /* the sum of weight * left names a state's counts exactly */
 };
 
-struct puzzle {
+struct problem {
     size_t count; /* of members that may move, numbered from 0 */
     struct cursor origin;
     const struct field *tail; /* the members that stay last */
@@ -41,45 +41,46 @@ struct puzzle {
 
 /* `start` is the cursor before the `count` movable fields; `tail_count` more follow those.
  * False if memory runs out. Destroy it either way. */
-bool snug_puzzle_init(struct puzzle *puzzle, struct cursor start, const struct field *fields,
-                      size_t count, size_t tail_count);
-void snug_puzzle_destroy(struct puzzle *puzzle);
+bool snug_problem_init(struct problem *problem, struct cursor start, const struct field *fields,
+                       size_t count, size_t tail_count);
+void snug_problem_destroy(struct problem *problem);
 
 /* No way to place what is left after `cursor` gives a size below this. */
-uint64_t snug_puzzle_bound(const struct puzzle *puzzle, const struct cursor *cursor);
+uint64_t snug_problem_bound(const struct problem *problem, const struct cursor *cursor);
 
 /* The size once every movable member has been placed. */
-uint64_t snug_puzzle_finish(const struct puzzle *puzzle, struct cursor cursor);
+uint64_t snug_problem_finish(const struct problem *problem, struct cursor cursor);
 
 /* Charges one state to the effort. False if that has run out, or if the state cannot reach the
  * limit. `stage` is whatever else a search's state holds. */
-bool snug_puzzle_enter(struct puzzle *puzzle, const struct cursor *cursor, uint32_t stage);
+bool snug_problem_enter(struct problem *problem, const struct cursor *cursor, uint32_t stage);
 
 /* Notes that a state failed. That stays true while the limit does not rise, and the two searches
  * use different stages. */
-void snug_puzzle_note_dead_end(struct puzzle *puzzle, const struct cursor *cursor, uint32_t stage);
+void snug_problem_note_dead_end(struct problem *problem, const struct cursor *cursor,
+                                uint32_t stage);
 
-static inline void puzzle_take(struct puzzle *puzzle, struct group *group)
+static inline void problem_take(struct problem *problem, struct group *group)
 {
     group->left--;
-    puzzle->counts -= group->weight;
+    problem->counts -= group->weight;
 }
 
-static inline void puzzle_put_back(struct puzzle *puzzle, struct group *group)
+static inline void problem_put_back(struct problem *problem, struct group *group)
 {
     group->left++;
-    puzzle->counts += group->weight;
+    problem->counts += group->weight;
 }
 
 /* smallest.c. Looks for orders below `*size`, and leaves the best in `order` and `*size`. True if
  * none is smaller. */
-bool snug_puzzle_find_smallest(struct puzzle *puzzle, size_t *order, uint64_t *size);
+bool snug_problem_find_smallest(struct problem *problem, size_t *order, uint64_t *size);
 
 /* nearest.c. Replaces `order`, which reaches the limit, with one that does so in fewer moves, if
  * it finds one. False if memory runs out. */
-bool snug_puzzle_find_nearest(struct puzzle *puzzle, size_t *order, size_t *moves);
+bool snug_problem_find_nearest(struct problem *problem, size_t *order, size_t *moves);
 
 /* Both searches recurse once for each member, so this bounds their stack. */
-#define PUZZLE_MAX_SEARCHED 512
+#define PROBLEM_MAX_SEARCHED 512
 
 #endif

@@ -1,14 +1,14 @@
 /* Where a report goes. It is chosen at start-up and written at exit, and in between the program
  * may change directory, close any descriptor and reuse its number for a file of its own. */
-#ifndef SNUG_OUTLET_H
-#define SNUG_OUTLET_H
+#ifndef SNUG_LOG_FILE_H
+#define SNUG_LOG_FILE_H
 
 #include <limits.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-struct outlet {
+struct log_file {
     bool is_descriptor;     /* it is the file that `fd` named at start-up */
     int fd, spare_fd;       /* the latter a copy, in case the former is closed */
     uint64_t device, inode; /* of that file */
@@ -16,9 +16,9 @@ struct outlet {
 };
 
 /* `destination` is "stderr" or a path. False, with errno set, if it cannot be written. */
-bool outlet_open(struct outlet *outlet, const char *destination);
+bool log_file_open(struct log_file *log_file, const char *destination);
 
 /* Appends in one write, so that reports from several processes do not interleave. */
-bool outlet_write(const struct outlet *outlet, const char *text, size_t length);
+bool log_file_write(const struct log_file *log_file, const char *text, size_t length);
 
 #endif

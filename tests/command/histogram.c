@@ -1,16 +1,16 @@
-#include "report/ledger.h"
+#include "report/histogram.h"
 
 #include <criterion/criterion.h>
 #include <stdio.h>
 #include <string.h>
 
-static struct ledger ledger;
-static char text[LEDGER_TEXT_BYTES];
+static struct histogram histogram;
+static char text[HISTOGRAM_TEXT_BYTES];
 
 /* The report, with each run of spaces made one. */
 static const char *squeezed(void)
 {
-    size_t length = ledger_format(&ledger, "title", 4096, text), kept = 0;
+    size_t length = histogram_format(&histogram, "title", 4096, text), kept = 0;
     for (size_t i = 0; i < length; i++)
         if (text[i] != ' ' || (text[kept - 1] != ' ' && text[kept - 1] != '\n'))
             text[kept++] = text[i];
@@ -18,13 +18,13 @@ static const char *squeezed(void)
     return text;
 }
 
-Test(ledger, sums_by_alignment_and_size)
+Test(histogram, sums_by_alignment_and_size)
 {
-    ledger_add(&ledger, 0, 0, 16, 16);
-    ledger_add(&ledger, 0, 16, 16, 32);
-    ledger_add(&ledger, 0, 17, 32, 64);
-    ledger_add(&ledger, 64, 100, 128, 192);
-    ledger_add(&ledger, 64, 100, 128, 128);
+    histogram_add(&histogram, 0, 0, 16, 16);
+    histogram_add(&histogram, 0, 16, 16, 32);
+    histogram_add(&histogram, 0, 17, 32, 64);
+    histogram_add(&histogram, 64, 100, 128, 192);
+    histogram_add(&histogram, 64, 100, 128, 128);
     cr_assert_str_eq(squeezed(), "snug report: title\n"
                                  "Peak memory: 192 bytes in live blocks, 4096 bytes resident\n\n"
                                  "align size blocks bytes asked bytes given waste share\n"
@@ -39,11 +39,11 @@ Test(ledger, sums_by_alignment_and_size)
                                  "default 17 1 32 15 46.9%\n\n");
 }
 
-Test(ledger, lists_the_ten_worst_in_order)
+Test(histogram, lists_the_ten_worst_in_order)
 {
     for (size_t i = 0; i < 100; i++) {
         size_t waste = 1 + i * 37 % 100;
-        ledger_add(&ledger, 4096, 4096 - waste, 4096, 0);
+        histogram_add(&histogram, 4096, 4096 - waste, 4096, 0);
     }
     const char *line = strstr(squeezed(), "given each");
     for (int waste = 100; waste > 90; waste--) {
@@ -55,24 +55,24 @@ Test(ledger, lists_the_ten_worst_in_order)
     cr_assert_str_eq(strchr(line, '\n'), "\n\n");
 }
 
-Test(ledger, totals_stay_exact_when_requests_overflow)
+Test(histogram, totals_stay_exact_when_requests_overflow)
 {
-    for (size_t size = 1; size <= 2 * LEDGER_REQUESTS; size++)
-        ledger_add(&ledger, 0, size, size + 1, 0);
+    for (size_t size = 1; size <= 2 * HISTOGRAM_REQUESTS; size++)
+        histogram_add(&histogram, 0, size, size + 1, 0);
     uint64_t listed = 0;
-    for (size_t i = 0; i < LEDGER_REQUESTS; i++)
-        listed += ledger.requests[i].waste;
-    cr_assert_eq(listed + ledger.unlisted_waste, 2 * LEDGER_REQUESTS);
+    for (size_t i = 0; i < HISTOGRAM_REQUESTS; i++)
+        listed += histogram.requests[i].waste;
+    cr_assert_eq(listed + histogram.unlisted_waste, 2 * HISTOGRAM_REQUESTS);
     cr_assert_not_null(strstr(squeezed(), "total 131072 8590000128 8590131200 131072 0.0%"));
     cr_assert_not_null(strstr(text, "Too many distinct requests"));
 }
 
-Test(ledger, has_room_for_every_line)
+Test(histogram, has_room_for_every_line)
 {
     for (size_t align = 1; align; align <<= 1)
         for (size_t size = 1; size; size <<= 1)
-            ledger_add(&ledger, align, size - 1, size, size);
-    size_t length = ledger_format(&ledger, "title", 0, text);
-    cr_assert_lt(length, LEDGER_TEXT_BYTES - 1);
+            histogram_add(&histogram, align, size - 1, size, size);
+    size_t length = histogram_format(&histogram, "title", 0, text);
+    cr_assert_lt(length, HISTOGRAM_TEXT_BYTES - 1);
     cr_assert_str_eq(text + length - 2, "\n\n");
 }

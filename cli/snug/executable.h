@@ -1,10 +1,10 @@
 /* The program that a user asks to have run. */
-#ifndef SNUG_TARGET_H
-#define SNUG_TARGET_H
+#ifndef SNUG_EXECUTABLE_H
+#define SNUG_EXECUTABLE_H
 
 #include <stdbool.h>
 
-struct target {
+struct executable {
     const char *path;
     const char *obstacle; /* why preloading cannot work on it, as "X is ..."; or NULL */
     bool is_foreign;      /* its loader would complain of a library built like this program */
@@ -12,6 +12,6 @@ struct target {
 
 /* Searches PATH, and looks through a script to its interpreter. Ends the program if there is
  * nothing to run. */
-struct target target_find(const char *name);
+struct executable executable_find(const char *name);
 
 #endif

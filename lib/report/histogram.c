@@ -1,4 +1,4 @@
-#include "report/ledger.h"
+#include "report/histogram.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -18,7 +18,8 @@ static unsigned rank_of(uint64_t value)
     return value <= 1 ? 0 : 64 - (unsigned)__builtin_clzll(value - 1);
 }
 
-static void add_waste(struct ledger *ledger, unsigned align_row, uint64_t asked, uint64_t waste)
+static void add_waste(struct histogram *histogram, unsigned align_row, uint64_t asked,
+                      uint64_t waste)
 {
     uint64_t key = (asked << ALIGN_KEY_BITS | align_row) + 1;
     /* Nearby sizes start in nearby slots, so that the table adds few resident pages. */
@@ -26,7 +27,7 @@ static void add_waste(struct ledger *ledger, unsigned align_row, uint64_t asked,
     uint64_t step = key * UINT64_C(0x9e3779b97f4a7c15) >> 40 | 1;
 
     for (int probe = 0; probe < PROBES; probe++, slot += step) {
-        struct ledger_request *request = &ledger->requests[slot % LEDGER_REQUESTS];
+        struct histogram_request *request = &histogram->requests[slot % HISTOGRAM_REQUESTS];
         uint64_t found = request->key;
         if ((!found && atomic_compare_exchange_strong(&request->key, &found, key)) ||
             found == key) {
@@ -35,22 +36,23 @@ static void add_waste(struct ledger *ledger, unsigned align_row, uint64_t asked,
             return;
         }
     }
-    ledger->unlisted_waste += waste;
+    histogram->unlisted_waste += waste;
 }
 
-void ledger_add(struct ledger *ledger, size_t align, size_t asked, size_t given, size_t live)
+void histogram_add(struct histogram *histogram, size_t align, size_t asked, size_t given,
+                   size_t live)
 {
     unsigned align_row = align ? rank_of(align) + 1 : 0;
     unsigned size_rank = rank_of(asked) > SMALLEST_RANK ? rank_of(asked) : SMALLEST_RANK;
-    struct ledger_total *total = &ledger->totals[align_row][size_rank];
+    struct histogram_total *total = &histogram->totals[align_row][size_rank];
     total->blocks++;
     total->asked += asked;
     total->given += given;
     if (given > asked)
-        add_waste(ledger, align_row, asked, given - asked);
+        add_waste(histogram, align_row, asked, given - asked);
 
-    uint64_t peak = ledger->peak_live;
-    while (live > peak && !atomic_compare_exchange_weak(&ledger->peak_live, &peak, live))
+    uint64_t peak = histogram->peak_live;
+    while (live > peak && !atomic_compare_exchange_weak(&histogram->peak_live, &peak, live))
         continue;
 }
 
@@ -61,7 +63,7 @@ struct text {
 
 __attribute__((format(printf, 2, 3))) static void append(struct text *text, const char *format, ...)
 {
-    size_t room = LEDGER_TEXT_BYTES - text->length;
+    size_t room = HISTOGRAM_TEXT_BYTES - text->length;
     va_list arguments;
     va_start(arguments, format);
     size_t length = (size_t)vsnprintf(text->start + text->length, room, format, arguments);
@@ -84,7 +86,7 @@ static void append_waste(struct text *text, uint64_t waste, uint64_t given)
     append(text, " %12" PRIu64 " %4u.%u%%\n", waste, per_mille / 10, per_mille % 10);
 }
 
-static void append_total(struct text *text, const char *sizes, const struct ledger_total *total)
+static void append_total(struct text *text, const char *sizes, const struct histogram_total *total)
 {
     uint64_t asked = total->asked, given = total->given;
     append(text, " %17s %10" PRIu64 " %13" PRIu64 " %13" PRIu64, sizes, (uint64_t)total->blocks,
@@ -92,14 +94,14 @@ static void append_total(struct text *text, const char *sizes, const struct ledg
     append_waste(text, given > asked ? given - asked : 0, given);
 }
 
-static void append_totals(struct text *text, const struct ledger *ledger)
+static void append_totals(struct text *text, const struct histogram *histogram)
 {
-    struct ledger_total all = {0};
+    struct histogram_total all = {0};
     append(text, "%9s %17s %10s %13s %13s %12s %7s\n", "align", "size", "blocks", "bytes asked",
            "bytes given", "waste", "share");
-    for (unsigned row = 0; row <= LEDGER_RANKS; row++) {
-        for (unsigned rank = SMALLEST_RANK; rank < LEDGER_RANKS; rank++) {
-            const struct ledger_total *total = &ledger->totals[row][rank];
+    for (unsigned row = 0; row <= HISTOGRAM_RANKS; row++) {
+        for (unsigned rank = SMALLEST_RANK; rank < HISTOGRAM_RANKS; rank++) {
+            const struct histogram_total *total = &histogram->totals[row][rank];
             if (!total->blocks)
                 continue;
             uint64_t largest = UINT64_C(1) << rank;
@@ -118,11 +120,11 @@ static void append_totals(struct text *text, const struct ledger *ledger)
 }
 
 /* Fills `worst` with the requests that waste most, in falling order, and returns how many. */
-static size_t find_worst(const struct ledger *ledger, const struct ledger_request **worst)
+static size_t find_worst(const struct histogram *histogram, const struct histogram_request **worst)
 {
     size_t count = 0;
-    for (size_t slot = 0; slot < LEDGER_REQUESTS; slot++) {
-        const struct ledger_request *request = &ledger->requests[slot];
+    for (size_t slot = 0; slot < HISTOGRAM_REQUESTS; slot++) {
+        const struct histogram_request *request = &histogram->requests[slot];
         if (!request->waste || (count == WORST_SHOWN && request->waste <= worst[count - 1]->waste))
             continue;
         size_t place = count < WORST_SHOWN ? count++ : count - 1;
@@ -133,10 +135,10 @@ static size_t find_worst(const struct ledger *ledger, const struct ledger_reques
     return count;
 }
 
-static void append_worst(struct text *text, const struct ledger *ledger)
+static void append_worst(struct text *text, const struct histogram *histogram)
 {
-    const struct ledger_request *worst[WORST_SHOWN];
-    size_t count = find_worst(ledger, worst);
+    const struct histogram_request *worst[WORST_SHOWN];
+    size_t count = find_worst(histogram, worst);
     if (!count)
         return;
 
@@ -150,20 +152,20 @@ static void append_worst(struct text *text, const struct ledger *ledger)
                asked + waste / blocks);
         append_waste(text, waste, asked * blocks + waste);
     }
-    if (ledger->unlisted_waste)
+    if (histogram->unlisted_waste)
         append(text, "Too many distinct requests to rank %" PRIu64 " bytes of the waste.\n",
-               (uint64_t)ledger->unlisted_waste);
+               (uint64_t)histogram->unlisted_waste);
 }
 
-size_t ledger_format(const struct ledger *ledger, const char *title, uint64_t peak_resident,
-                     char *text)
+size_t histogram_format(const struct histogram *histogram, const char *title,
+                        uint64_t peak_resident, char *text)
 {
     struct text report = {.start = text};
     append(&report, "snug report: %s\n", title);
     append(&report, "Peak memory: %" PRIu64 " bytes in live blocks, %" PRIu64 " bytes resident\n\n",
-           (uint64_t)ledger->peak_live, peak_resident);
-    append_totals(&report, ledger);
-    append_worst(&report, ledger);
+           (uint64_t)histogram->peak_live, peak_resident);
+    append_totals(&report, histogram);
+    append_worst(&report, histogram);
     append(&report, "\n");
     return report.length;
 }

@@ -1,8 +1,8 @@
 /* Shows environment.sh what the environment did to the heap.
  *
- *   settings-probe align      the alignment that every kind of block turned out to have
- *   settings-probe sparse     whether huge pages are wanted for a large, untouched block
- *   settings-probe dense      the KiB of huge pages under many small blocks */
+ *   print-settings align      the alignment that every kind of block turned out to have
+ *   print-settings sparse     whether huge pages are wanted for a large, untouched block
+ *   print-settings dense      the KiB of huge pages under many small blocks */
 #include "support/support.h"
 
 #include <snug.h>

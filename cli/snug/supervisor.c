@@ -1,4 +1,4 @@
-#include "relay.h"
+#include "supervisor.h"
 
 #include "measure/process.h"
 
@@ -17,7 +17,7 @@ static bool is_for_child(const siginfo_t *signal, pid_t child)
     return signal->si_signo == SIGALRM || (signal->si_signo == SIGHUP && getsid(0) == getpid());
 }
 
-int relay_run(const char *path, const char *const *argv, struct rusage *usage)
+int supervisor_run(const char *path, const char *const *argv, struct rusage *usage)
 {
     sigset_t all, inherited;
     sigfillset(&all);
@@ -45,7 +45,7 @@ int relay_run(const char *path, const char *const *argv, struct rusage *usage)
     }
 }
 
-void relay_exit(int status)
+void supervisor_exit(int status)
 {
     if (WIFEXITED(status))
         exit(WEXITSTATUS(status));

@@ -1,4 +1,4 @@
-#include "measure/home.h"
+#include "measure/artifact.h"
 
 #include "measure/text.h"
 
@@ -10,17 +10,17 @@
 static const struct {
     const char *name, *built_in, *installed_in;
 } files[] = {
-    [HOME_LIBRARY] = {"libsnug-malloc.so.0", ".libs", LIBDIR},
-    [HOME_WITNESS] = {"witness.so", "cli/measure/.libs", PKGLIBDIR},
-    [HOME_PROBE] = {"snug-probe", "cli/measure", PKGLIBEXECDIR},
-    [HOME_LAYOUT] = {"snug-layout", "cli/layout", PKGLIBEXECDIR},
-    [HOME_WORKLOAD] = {"workload", "bench", NULL},
-    [HOME_STATIC] = {"workload-static", "bench", NULL},
+    [ARTIFACT_LIBRARY] = {"libsnug-malloc.so.0", ".libs", LIBDIR},
+    [ARTIFACT_MALLOC_OWNER] = {"malloc-owner.so", "cli/measure/.libs", PKGLIBDIR},
+    [ARTIFACT_PROBE] = {"snug-probe", "cli/measure", PKGLIBEXECDIR},
+    [ARTIFACT_LAYOUT] = {"snug-layout", "cli/layout", PKGLIBEXECDIR},
+    [ARTIFACT_WORKLOAD] = {"workload", "bench", NULL},
+    [ARTIFACT_STATIC] = {"workload-static", "bench", NULL},
 };
 
 static const char *chosen_build;
 
-void home_use_build(const char *directory)
+void artifact_use_build(const char *directory)
 {
     chosen_build = directory;
 }
@@ -48,7 +48,7 @@ static char *find_installed(char *here, const char *directory, const char *name)
     return found ? found : find_in("", directory, name);
 }
 
-char *home_find(enum home_file file)
+char *artifact_find(enum artifact file)
 {
     char *self = realpath("/proc/self/exe", NULL);
     if (!self)
@@ -65,9 +65,9 @@ char *home_find(enum home_file file)
     return found;
 }
 
-char *home_require(enum home_file file)
+char *artifact_require(enum artifact file)
 {
-    char *found = home_find(file);
+    char *found = artifact_find(file);
     if (!found)
         errx(EXIT_FAILURE, "cannot find %s: it was not built or not installed", files[file].name);
     return found;

@@ -1,4 +1,4 @@
-#include "measure/probe/witness.h"
+#include "measure/probe/malloc_owner.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -24,19 +24,19 @@ static const char *owner_of_malloc(void)
     return ((const struct link_map *)object)->l_name;
 }
 
-__attribute__((constructor)) static void witness_testify(void)
+__attribute__((constructor)) static void log_owner(void)
 {
     int saved_errno = errno;
-    const char *path = getenv(WITNESS_VARIABLE);
+    const char *path = getenv(MALLOC_OWNER_VARIABLE);
     int fd = path ? open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NONBLOCK) : -1;
     /* A daemon may outlive the measurement and see the path name some real file, which has links.
      */
     struct stat status;
     if (!fstat(fd, &status) && S_ISREG(status.st_mode) && !status.st_nlink) {
         /* Not dprintf: a buffer from malloc would start the heap in programs that never do. */
-        char line[PATH_MAX + sizeof WITNESS_PROGRAM];
+        char line[PATH_MAX + sizeof MALLOC_OWNER_PROGRAM];
         const char *owner = owner_of_malloc();
-        int length = snprintf(line, sizeof line, "%s%.*s\n", *owner ? "" : WITNESS_PROGRAM,
+        int length = snprintf(line, sizeof line, "%s%.*s\n", *owner ? "" : MALLOC_OWNER_PROGRAM,
                               PATH_MAX - 1, *owner ? owner : program_invocation_name);
         while (write(fd, line, (size_t)length) < 0 && errno == EINTR)
             continue;

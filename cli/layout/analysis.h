@@ -1,17 +1,17 @@
-/* One file on one target, from its text to its records. Surveys may run on separate threads. */
-#ifndef LAYOUT_SURVEY_H
-#define LAYOUT_SURVEY_H
+/* One file on one target, from its text to its records. Analyses may run on separate threads. */
+#ifndef LAYOUT_ANALYSIS_H
+#define LAYOUT_ANALYSIS_H
 
-#include "common/pool.h"
+#include "common/scratch.h"
 #include "read/toolchain.h"
 
-struct survey {
+struct analysis {
     const struct options *options;
     const struct toolchain *toolchain;
     const char *path;
-    GString *text; /* survey_run frees it */
+    GString *text; /* analysis_run frees it */
 
-    Pool *pool;
+    Scratch *scratch;
     GPtrArray *records;
     GString *messages; /* for stderr */
     bool *matched;     /* for each --type */
@@ -19,6 +19,6 @@ struct survey {
 };
 
 /* Set the first group of fields; this fills the second. */
-void survey_run(struct survey *survey);
+void analysis_run(struct analysis *analysis);
 
 #endif

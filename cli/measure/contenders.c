@@ -1,7 +1,7 @@
-#include "measure/field.h"
+#include "measure/contenders.h"
 
 #include "config.h"
-#include "measure/home.h"
+#include "measure/artifact.h"
 #include "measure/process.h"
 #include "measure/quantity.h"
 #include "measure/text.h"
@@ -23,18 +23,18 @@ static const struct {
     {"mimalloc", {"libmimalloc.so.3", "libmimalloc.so.2"}},
 };
 
-static bool has_name(const struct field *field, const char *name)
+static bool has_name(const struct contenders *contenders, const char *name)
 {
-    for (size_t i = 0; i < field->count; i++)
-        if (!strcmp(field->contenders[i].name, name))
+    for (size_t i = 0; i < contenders->count; i++)
+        if (!strcmp(contenders->list[i].name, name))
             return true;
     return false;
 }
 
-static char *unique_name(const struct field *field, const char *wanted)
+static char *unique_name(const struct contenders *contenders, const char *wanted)
 {
     char *base = text_printable(wanted), *name = text_format("%s", base);
-    for (int number = 2; has_name(field, name); number++) {
+    for (int number = 2; has_name(contenders, name); number++) {
         free(name);
         name = text_format("%s (%d)", base, number);
     }
@@ -43,16 +43,17 @@ static char *unique_name(const struct field *field, const char *wanted)
 }
 
 /* Returns why the library cannot be entered, or NULL once it is. */
-static char *enter(struct field *field, const char *name, const char *library, size_t min_align)
+static char *enter(struct contenders *contenders, const char *name, const char *library,
+                   size_t min_align)
 {
-    if (field->count == FIELD_LIMIT)
-        errx(EXIT_USAGE, "more than %d allocators to compare", FIELD_LIMIT);
+    if (contenders->count == CONTENDER_LIMIT)
+        errx(EXIT_USAGE, "more than %d allocators to compare", CONTENDER_LIMIT);
     struct contender contender = {
         .library = library,
         .preload = process_preload_name(library),
         .min_align = min_align,
     };
-    char *probe = home_require(HOME_PROBE);
+    char *probe = artifact_require(ARTIFACT_PROBE);
     const char *argv[] = {probe, "identify", NULL};
     struct outcome outcome = trial_run(&(struct trial){.argv = argv, .timeout = 30}, &contender);
     free(probe);
@@ -62,16 +63,16 @@ static char *enter(struct field *field, const char *name, const char *library, s
     }
 
     outcome.output[strcspn(outcome.output, "\n")] = '\0';
-    contender.name = unique_name(field, name);
+    contender.name = unique_name(contenders, name);
     contender.version = strcmp(library, LIBC_SO) ? text_printable(outcome.output)
                                                  : text_format("glibc %s", gnu_get_libc_version());
     contender.is_snug = !strcmp(contender.version, PACKAGE_STRING);
-    field->contenders[field->count++] = contender;
+    contenders->list[contenders->count++] = contender;
     outcome_clear(&outcome);
     return NULL;
 }
 
-bool field_add_packaged(struct field *field, const char *name)
+bool contenders_add_packaged(struct contenders *contenders, const char *name)
 {
     size_t index = 0;
     while (strcmp(packaged[index].name, name) != 0)
@@ -79,7 +80,7 @@ bool field_add_packaged(struct field *field, const char *name)
             errx(EXIT_USAGE, "'%s' is not glibc, jemalloc, gperftools or mimalloc", name);
 
     for (size_t i = 0; i < COUNT_OF(packaged->sonames) && packaged[index].sonames[i]; i++) {
-        char *failure = enter(field, name, packaged[index].sonames[i], 0);
+        char *failure = enter(contenders, name, packaged[index].sonames[i], 0);
         if (!failure)
             return true;
         if (index == 0)
@@ -89,10 +90,10 @@ bool field_add_packaged(struct field *field, const char *name)
     return false;
 }
 
-void field_add_all_packaged(struct field *field)
+void contenders_add_all_packaged(struct contenders *contenders)
 {
     for (size_t i = 0; i < COUNT_OF(packaged); i++)
-        field_add_packaged(field, packaged[i].name);
+        contenders_add_packaged(contenders, packaged[i].name);
 }
 
 /* "libfoo.so.2" is called "foo". */
@@ -106,7 +107,7 @@ static char *name_of(const char *library)
         "%.*s", (int)(suffix && suffix > name ? (size_t)(suffix - name) : strlen(name)), name);
 }
 
-static void add_guest(struct field *field, const char *argument)
+static void add_library(struct contenders *contenders, const char *argument)
 {
     size_t name_length = strcspn(argument, "=/");
     bool is_named = name_length && argument[name_length] == '=' && access(argument, F_OK);
@@ -117,31 +118,31 @@ static void add_guest(struct field *field, const char *argument)
     const char *library = realpath(given, NULL);
     if (!library && (!*given || strchr(given, '/')))
         err(EXIT_USAGE, "--vs: '%s'", given);
-    char *failure = enter(field, name, library ? library : given, 0);
+    char *failure = enter(contenders, name, library ? library : given, 0);
     if (failure)
         errx(EXIT_USAGE, "--vs: '%s' is not an allocator that can be preloaded here (%s)", given,
              failure);
     free(name);
 }
 
-void guests_add(struct guests *guests, const char *argument)
+void library_list_add(struct library_list *libraries, const char *argument)
 {
-    if (guests->count == FIELD_LIMIT)
-        errx(EXIT_USAGE, "--vs: more than %d libraries", FIELD_LIMIT);
-    guests->arguments[guests->count++] = argument;
+    if (libraries->count == CONTENDER_LIMIT)
+        errx(EXIT_USAGE, "--vs: more than %d libraries", CONTENDER_LIMIT);
+    libraries->arguments[libraries->count++] = argument;
 }
 
-void field_add_guests(struct field *field, const struct guests *guests)
+void contenders_add_libraries(struct contenders *contenders, const struct library_list *libraries)
 {
-    for (size_t i = 0; i < guests->count; i++)
-        add_guest(field, guests->arguments[i]);
+    for (size_t i = 0; i < libraries->count; i++)
+        add_library(contenders, libraries->arguments[i]);
 }
 
-void field_add_snug(struct field *field, size_t min_align)
+void contenders_add_snug(struct contenders *contenders, size_t min_align)
 {
     char *name = min_align ? text_format("snug/%zu", min_align) : text_format("snug");
-    char *library = home_require(HOME_LIBRARY);
-    char *failure = enter(field, name, library, min_align);
+    char *library = artifact_require(ARTIFACT_LIBRARY);
+    char *failure = enter(contenders, name, library, min_align);
     if (failure)
         errx(EXIT_FAILURE, "cannot preload %s: %s", library, failure);
     free(name);

@@ -1,4 +1,4 @@
-#include "survey.h"
+#include "analysis.h"
 
 #include "common/record.h"
 #include "common/text.h"
@@ -13,14 +13,14 @@
 #include "rewrite/ordering.h"
 
 struct context {
-    struct survey *survey;
+    struct analysis *analysis;
     struct model model;
     struct sources sources;
 };
 
 static const char *printable(struct context *context, char *text)
 {
-    char *safe = pool_keep(context->survey->pool, text_printable(text));
+    char *safe = scratch_keep(context->analysis->scratch, text_printable(text));
     g_free(text);
     return safe;
 }
@@ -36,25 +36,25 @@ static void report(struct context *context, const struct record *record, const c
                    const char *message)
 {
     g_autofree char *safe = text_printable(message);
-    g_string_append_printf(context->survey->messages, "%s:%u: %s: %s: %s\n", record->file,
+    g_string_append_printf(context->analysis->messages, "%s:%u: %s: %s: %s\n", record->file,
                            record->line, severity, record->name, safe);
 }
 
 static bool advise(struct context *context, const struct description *description,
                    struct record *record, snug_reorder_options search, snug_layout_error *error)
 {
-    struct survey *survey = context->survey;
-    const snug_target *target = &survey->toolchain->usual;
-    struct advice *advice = POOL_NEW(survey->pool, struct advice, 1);
-    advice->order = POOL_NEW(survey->pool, size_t, record->member_count);
+    struct analysis *analysis = context->analysis;
+    const snug_target *target = &analysis->toolchain->usual;
+    struct advice *advice = SCRATCH_NEW(analysis->scratch, struct advice, 1);
+    advice->order = SCRATCH_NEW(analysis->scratch, size_t, record->member_count);
 
     if (!ordering_find(target, description, search, advice, error))
         return false;
-    if (advice->best.moved && survey->options->reorder) {
+    if (advice->best.moved && analysis->options->reorder) {
         char *obstacle = NULL;
         advice->declaration =
-            pool_keep(survey->pool, declaration_reorder(&context->sources, description,
-                                                        advice->order, &obstacle));
+            scratch_keep(analysis->scratch, declaration_reorder(&context->sources, description,
+                                                                advice->order, &obstacle));
         advice->obstacle = obstacle ? printable(context, obstacle) : NULL;
     }
     record->advice = advice;
@@ -78,22 +78,23 @@ static struct record *study(struct context *context, CXCursor definition, const 
 static bool list_members(struct context *context, const struct description *description,
                          struct record *record)
 {
-    Pool *pool = context->survey->pool;
+    Scratch *scratch = context->analysis->scratch;
     for (size_t i = 0; i < record->member_count; i++) {
         CXCursor field = description->fields[i];
         CXCursor inner = unnamed_type_of(field);
         struct member *member = &record->members[i];
         member->name = printable(context, cursor_name(field));
         member->is_bit_field = clang_Cursor_isBitField(field);
-        member->declaration = *member->name || clang_Cursor_isNull(inner)
-                                  ? printable(context, g_strchomp(cursor_print(field)))
-                                  : POOL_PRINTF(pool, "(anonymous %s)", cursor_keyword(inner));
+        member->declaration =
+            *member->name || clang_Cursor_isNull(inner)
+                ? printable(context, g_strchomp(cursor_print(field)))
+                : SCRATCH_PRINTF(scratch, "(anonymous %s)", cursor_keyword(inner));
         /* In `struct { ... } a, b;` the type is shown once. */
         if (clang_Cursor_isNull(inner) ||
             (i > 0 && clang_equalCursors(inner, unnamed_type_of(description->fields[i - 1]))))
             continue;
-        snug_reorder_options search = {.effort = context->survey->options->search.effort};
-        const char *name = POOL_PRINTF(pool, "%s.%s", record->name, member_label(member));
+        snug_reorder_options search = {.effort = context->analysis->options->search.effort};
+        const char *name = SCRATCH_PRINTF(scratch, "%s.%s", record->name, member_label(member));
         struct record *studied = study(context, inner, name, search);
         if (!studied)
             return false;
@@ -107,18 +108,18 @@ static bool list_members(struct context *context, const struct description *desc
 static struct record *study(struct context *context, CXCursor definition, const char *name,
                             snug_reorder_options search)
 {
-    struct survey *survey = context->survey;
-    const struct options *options = survey->options;
+    struct analysis *analysis = context->analysis;
+    const struct options *options = analysis->options;
     const struct description *description = model_describe(&context->model, definition);
     struct class_traits traits = description->traits;
-    struct record *record = POOL_NEW(survey->pool, struct record, 1);
+    struct record *record = SCRATCH_NEW(analysis->scratch, struct record, 1);
     *record = (struct record){
         .name = printable(context, g_strdup(name)),
-        .target = survey->toolchain->name,
+        .target = analysis->toolchain->name,
         .cache_line =
-            options->cache_line ? options->cache_line : survey->toolchain->usual.cache_line,
+            options->cache_line ? options->cache_line : analysis->toolchain->usual.cache_line,
         .is_union = definition.kind == CXCursor_UnionDecl,
-        .members = POOL_NEW(survey->pool, struct member, description->field_count),
+        .members = SCRATCH_NEW(analysis->scratch, struct member, description->field_count),
         .member_count = description->field_count,
         .unsupported = traits.unsupported ? printable(context, g_strdup(traits.unsupported)) : NULL,
         .hides_head = traits.hides_head,
@@ -128,27 +129,27 @@ static struct record *study(struct context *context, CXCursor definition, const 
     if (!list_members(context, description, record))
         return NULL;
     if (record->unsupported) {
-        figures_from_clang(&survey->toolchain->usual, description, record);
+        figures_from_clang(&analysis->toolchain->usual, description, record);
         if (options->check)
             report(context, record, "note",
-                   POOL_PRINTF(survey->pool, "not checked on %s: snug does not model %s",
-                               record->target, record->unsupported));
+                   SCRATCH_PRINTF(analysis->scratch, "not checked on %s: snug does not model %s",
+                                  record->target, record->unsupported));
         return record;
     }
 
     snug_layout_error error;
-    if (figures_from_engine(&survey->toolchain->usual, description, record, &error) &&
+    if (figures_from_engine(&analysis->toolchain->usual, description, record, &error) &&
         (!(options->reorder || options->check) ||
          advise(context, description, record, search, &error)))
         return record;
     report(context, record, "error", error.message);
-    survey->failed = true;
+    analysis->failed = true;
     return NULL;
 }
 
 static void study_found(struct context *context, const struct found *found)
 {
-    struct survey *survey = context->survey;
+    struct analysis *analysis = context->analysis;
     if (found->is_template) {
         struct record template = {.name = printable(context, g_strdup(found->name))};
         locate(context, &template, found->definition);
@@ -156,13 +157,14 @@ static void study_found(struct context *context, const struct found *found)
                "templates are unsupported; --type takes the typedef of an instance that is in use");
         return;
     }
-    struct record *record = study(context, found->definition, found->name, survey->options->search);
+    struct record *record =
+        study(context, found->definition, found->name, analysis->options->search);
     if (!record)
         return;
     long long align = clang_Type_getAlignOf(found->type);
     if (align != clang_Type_getAlignOf(clang_getCursorType(found->definition)))
         record->layout.align = (uint64_t)align;
-    g_ptr_array_add(survey->records, record);
+    g_ptr_array_add(analysis->records, record);
 }
 
 static void describe_all(struct model *model, const GArray *found)
@@ -175,56 +177,58 @@ static void describe_all(struct model *model, const GArray *found)
 static void describe_afresh(struct model *model, const GArray *found)
 {
     struct model old = *model;
-    model_init(model, old.toolchain, old.questions, old.directives);
+    model_init(model, old.toolchain, old.constants, old.directives);
     model_clear(&old);
     describe_all(model, found);
 }
 
-static void study_unit(struct survey *survey, const Unit *unit, const struct directives *directives)
+static void study_unit(struct analysis *analysis, const Unit *unit,
+                       const struct directives *directives)
 {
-    g_autoptr(GArray) found =
-        finder_search(unit->tu, survey->path, survey->options, survey->matched, survey->pool);
-    struct questions questions;
-    struct context context = {.survey = survey};
-    questions_init(&questions);
-    model_init(&context.model, survey->toolchain, &questions, directives);
+    g_autoptr(GArray) found = finder_search(unit->tu, analysis->path, analysis->options,
+                                            analysis->matched, analysis->scratch);
+    struct constants constants;
+    struct context context = {.analysis = analysis};
+    constants_init(&constants);
+    model_init(&context.model, analysis->toolchain, &constants, directives);
     describe_all(&context.model, found);
-    /* A record is checked only once its members are settled, so answers can raise new questions. */
-    if (questions.answers->len) {
-        questions_answer(&questions, unit, survey->path, survey->text, survey->toolchain);
+    /* A record is checked only once its members are settled, so one value can call for others. */
+    if (constants.values->len) {
+        constants_evaluate(&constants, unit, analysis->path, analysis->text, analysis->toolchain);
         describe_afresh(&context.model, found);
     }
-    for (guint asked = 0; asked < g_hash_table_size(questions.packs);) {
-        asked = g_hash_table_size(questions.packs);
-        pragmas_reveal(questions.packs, unit, survey->path, survey->text, survey->toolchain->flags);
+    for (guint asked = 0; asked < g_hash_table_size(constants.packs);) {
+        asked = g_hash_table_size(constants.packs);
+        pragmas_reveal(constants.packs, unit, analysis->path, analysis->text,
+                       analysis->toolchain->flags);
         describe_afresh(&context.model, found);
     }
-    model_adopt_usual_compiler(&context.model, survey->options->pack);
+    model_adopt_usual_compiler(&context.model, analysis->options->pack);
 
     sources_init(&context.sources, unit->tu);
     for (guint i = 0; i < found->len; i++)
         study_found(&context, &g_array_index(found, struct found, i));
     sources_clear(&context.sources);
     model_clear(&context.model);
-    questions_clear(&questions);
+    constants_clear(&constants);
 }
 
-void survey_run(struct survey *survey)
+void analysis_run(struct analysis *analysis)
 {
-    survey->pool = pool_new();
-    survey->records = g_ptr_array_new();
-    survey->messages = g_string_new(NULL);
-    survey->matched = POOL_NEW(survey->pool, bool, survey->options->types->len);
+    analysis->scratch = scratch_new();
+    analysis->records = g_ptr_array_new();
+    analysis->messages = g_string_new(NULL);
+    analysis->matched = SCRATCH_NEW(analysis->scratch, bool, analysis->options->types->len);
 
-    g_auto(Unit) unit = encoding_parse(survey->path, survey->text, survey->toolchain->flags,
-                                       survey->toolchain->charset);
+    g_auto(Unit) unit = encoding_parse(analysis->path, analysis->text, analysis->toolchain->flags,
+                                       analysis->toolchain->charset);
     struct directives directives = {0};
-    if (unit.tu && survey->toolchain->usual.rules == SNUG_RULES_GCC)
-        directives_adopt_gcc(&directives, &unit, survey->path, survey->text,
-                             survey->toolchain->flags);
-    survey->failed = !unit_diagnose(&unit, survey->messages);
-    if (!survey->failed)
-        study_unit(survey, &unit, &directives);
+    if (unit.tu && analysis->toolchain->usual.rules == SNUG_RULES_GCC)
+        directives_adopt_gcc(&directives, &unit, analysis->path, analysis->text,
+                             analysis->toolchain->flags);
+    analysis->failed = !unit_diagnose(&unit, analysis->messages);
+    if (!analysis->failed)
+        study_unit(analysis, &unit, &directives);
     directives_clear(&directives);
-    g_string_free(g_steal_pointer(&survey->text), TRUE);
+    g_string_free(g_steal_pointer(&analysis->text), TRUE);
 }

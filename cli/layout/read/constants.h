@@ -1,0 +1,28 @@
+/* Constant expressions whose values libclang does not give. They are gathered while the records
+ * are first described, and one more parse evaluates them all. */
+#ifndef LAYOUT_CONSTANTS_H
+#define LAYOUT_CONSTANTS_H
+
+#include "read/toolchain.h"
+#include "read/unit.h"
+
+/* A type that an expression may use, with `aligned` and no argument. */
+#define CONSTANTS_BARE_ALIGNED "snug_bare_aligned"
+
+struct constants {
+    GHashTable *numbers; /* from a scope and an expression to 1 + an index in the arrays */
+    GPtrArray *expressions;
+    GArray *scopes;    /* of CXCursor */
+    GArray *values;    /* of uint64_t; 0 until known */
+    GHashTable *packs; /* for pragmas.h */
+};
+
+void constants_init(struct constants *constants);
+void constants_clear(struct constants *constants);
+
+/* The value of `expression` where `declaration` stands. 0 until it has been evaluated. */
+uint64_t constants_value(struct constants *constants, CXCursor declaration, const char *expression);
+void constants_evaluate(struct constants *constants, const Unit *unit, const char *path,
+                        const GString *text, const struct toolchain *toolchain);
+
+#endif
