@@ -30,7 +30,8 @@ dist_man_MANS =
 TESTS =
 CLEANFILES =
 EXTRA_DIST = CHANGELOG.md README.md docs \
-	tools/configurations.sh tools/configure tools/lint tools/packages tools/setup tools/test
+	tools/check-includes tools/configurations.sh tools/configure tools/lint \
+	tools/packages tools/setup tools/test
 
 include_HEADERS = include/snug.h
 pkginclude_HEADERS =

@@ -5,17 +5,11 @@
 
 #include <snug/align.h>
 #include <snug/api.h>
+#include <snug/thread_local.h>
 
 SNUG_BEGIN_DECLS
 
 #define SNUG_FAST static inline __attribute__((always_inline))
-
-/* With glibc, the other models may allocate. With musl they never do, and this one bars dlopen. */
-#ifdef __GLIBC__
-#define SNUG_THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
-#else
-#define SNUG_THREAD_LOCAL __thread
-#endif
 
 /* Plain loads and stores, marked so because other threads may look at the same word. */
 #define SNUG_PEEK(lvalue) __atomic_load_n(&(lvalue), __ATOMIC_RELAXED)

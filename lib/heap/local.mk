@@ -1,5 +1,6 @@
 pkginclude_HEADERS += \
-	include/snug/align.h include/snug/api.h include/snug/fast.h include/snug/heap.h
+	include/snug/align.h include/snug/api.h include/snug/fast.h include/snug/heap.h \
+	include/snug/thread_local.h
 
 core_sources += \
 	lib/heap/entry/api.c \
@@ -8,6 +9,7 @@ core_sources += \
 	lib/heap/caches/capacity.c lib/heap/caches/capacity.h \
 	lib/heap/slabs/central.c lib/heap/slabs/central.h \
 	lib/heap/entry/check.c \
+	lib/heap/entry/fork.c lib/heap/entry/fork.h \
 	lib/heap/entry/entry.c lib/heap/entry/entry.h \
 	lib/heap/pages/fit.c lib/heap/pages/fit.h \
 	lib/heap/entry/guarded.c lib/heap/entry/guarded.h \

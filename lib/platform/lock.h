@@ -4,9 +4,11 @@
 
 #include "platform/shared.h"
 
-#include <snug/fast.h>
+#include <snug/api.h>
+#include <snug/thread_local.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 #if __has_include(<sys/single_threaded.h>)
 #include <sys/single_threaded.h>

@@ -1,4 +1,4 @@
-/* The heap's life in a process: starting, and surviving fork. */
+/* The heap as a whole: starting it, and holding it still. */
 #ifndef SNUG_PROCESS_H
 #define SNUG_PROCESS_H
 
@@ -7,7 +7,6 @@
 struct process {
     struct lock lock;
     atomic_bool started;
-    atomic_bool guards_fork;
 };
 
 PROCESS_WIDE extern struct process snug_private_process;
@@ -20,10 +19,6 @@ static inline void process_start(void)
     if (SNUG_UNLIKELY(!atomic_load_explicit(&snug_private_process.started, memory_order_acquire)))
         process_start_once();
 }
-
-/* Registers the fork handlers unless that is done. The earlier the better: handlers registered
- * later run while the heap is unlocked, and so may wait for threads that allocate. */
-void process_guard_fork(void);
 
 /* Takes and releases every lock of the heap. */
 void process_lock_all(void);

@@ -67,7 +67,7 @@ static struct chunk *take_new(struct heap_arena *arena, size_t align, size_t siz
     for (;;) {
         struct chunk *chunk = NULL;
         if (!arena->limit || chunk_cost(align, size) <= arena->limit - core->held)
-            chunk = chunk_create(core->watch, arena->current, core->held, align, size);
+            chunk = chunk_create(core->watch, align, size);
         if (chunk) {
             core->held += chunk->held;
             return chunk;

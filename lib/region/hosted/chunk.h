@@ -25,10 +25,8 @@ struct chunk {
 /* What such a chunk takes from the heap, with its record; SIZE_MAX if it cannot exist. */
 size_t chunk_cost(size_t align, size_t size);
 
-/* A chunk of at least `size` bytes, or NULL, for an arena or pool that holds `held` bytes and has
- * just filled `previous`. That and `watch` may be NULL. */
-struct chunk *chunk_create(struct watch *watch, const struct chunk *previous, size_t held,
-                           size_t align, size_t size);
+/* A chunk of at least `size` bytes, or NULL. `watch` may be NULL. */
+struct chunk *chunk_create(struct watch *watch, size_t align, size_t size);
 
 void chunk_destroy(struct watch *watch, struct chunk *chunk);
 void chunk_destroy_list(struct watch *watch, struct chunk *first);

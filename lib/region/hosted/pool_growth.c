@@ -28,7 +28,7 @@ static bool extend(snug_pool *core, size_t slots)
     if (slots > allowed || __builtin_mul_overflow(slots, core->window.stride, &size) ||
         __builtin_add_overflow(size, core->gap, &size))
         return false;
-    struct chunk *chunk = chunk_create(core->watch, pool->newest, core->held, pool->align, size);
+    struct chunk *chunk = chunk_create(core->watch, pool->align, size);
     if (!chunk)
         return false;
 
