@@ -1,4 +1,6 @@
-AC_INIT([snug], [0.1.0])
+AC_INIT([snug], m4_esyscmd_s(
+  [sed -n 's/^#define SNUG_VERSION_[A-Z]* //p' include/snug/version.h | paste -s -d . -]))
+AC_SUBST([CONFIGURE_DEPENDENCIES], ['$(top_srcdir)/include/snug/version.h'])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
 AC_CONFIG_SRCDIR([include/snug.h])

@@ -7,5 +7,6 @@
 #include <snug/heap.h>
 #include <snug/layout.h>
 #include <snug/pool.h>
+#include <snug/version.h>
 
 #endif

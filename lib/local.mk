@@ -1,3 +1,7 @@
+pkginclude_HEADERS += include/snug/version.h
+dist_man_MANS += man/snug_version.3
+core_sources += lib/version.c
+
 # Both libraries hold the whole core, so that each needs only libc.
 library_cflags = $(AM_CFLAGS) -fvisibility=hidden -fno-builtin-malloc -fno-plt -funwind-tables \
 	-falign-functions=64
