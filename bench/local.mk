@@ -2,6 +2,7 @@
 bench_cppflags = $(measure_cppflags) -I$(srcdir)/bench
 
 if CAN_PROBE
+check_PROGRAMS += bench/random
 if HAVE_CXX
 check_PROGRAMS += bench/workload bench/workload-static bench/brief
 if BUILD_COMMAND
@@ -16,7 +17,7 @@ bench_workload_SOURCES = $(quantity_sources) \
 	bench/workloads/handoff.c bench/workloads/harness.c bench/workloads/harness.h \
 	bench/workloads/liveset.c bench/workloads/liveset.h bench/workloads/main.c \
 	bench/workloads/entry_cxx.cpp bench/workloads/replacement.c bench/workloads/startup.c \
-	bench/workloads/thread.h bench/workloads/workload.h
+	bench/workloads/scratch.h bench/workloads/thread.h bench/workloads/workload.h
 bench_workload_CPPFLAGS = $(bench_cppflags)
 # Rows of the catalog leave most members zero. Where a short loop falls can change its speed by half.
 bench_workload_CFLAGS = $(probe_cflags) -falign-loops=64 -Wno-missing-field-initializers
@@ -30,16 +31,27 @@ bench_workload_static_CXXFLAGS = $(bench_workload_CXXFLAGS)
 bench_workload_static_LDFLAGS = -pie -static
 bench_workload_static_LDADD = libsnug-malloc.la
 
+plan_sources = bench/workloads/random/plan.c bench/workloads/random/plan.h
+bench_random_SOURCES = $(quantity_sources) $(plan_sources) bench/workloads/random/block.h \
+	bench/workloads/random/crew.c bench/workloads/random/crew.h bench/workloads/random/main.c
+bench_random_CPPFLAGS = $(bench_cppflags)
+bench_random_CFLAGS = $(probe_cflags)
+bench_random_LDFLAGS = -pie
+bench_random_LDADD = -lm
+
 bench_brief_SOURCES = bench/workloads/brief.c
 bench_brief_CFLAGS = $(AM_CFLAGS) -fno-builtin
 
-bench_runner_snug_bench_SOURCES = \
+bench_runner_snug_bench_SOURCES = $(plan_sources) \
 	bench/runner/document.c bench/runner/document.h \
 	bench/runner/machine.c bench/runner/machine.h \
 	bench/runner/main.c \
+	bench/runner/page.c bench/runner/page.h \
 	bench/runner/plots.c bench/runner/plots.h \
 	bench/runner/rows.c bench/runner/rows.h \
 	bench/runner/score.c bench/runner/score.h \
+	bench/runner/scoreboard.c bench/runner/scoreboard.h \
+	bench/runner/standings.c bench/runner/standings.h \
 	bench/runner/suite.c bench/runner/suite.h \
 	bench/runner/tables.c bench/runner/tables.h
 bench_runner_snug_bench_CPPFLAGS = $(bench_cppflags) \
@@ -49,7 +61,8 @@ bench_runner_snug_bench_LDADD = cli/measure/libmeasure.la
 EXTRA_DIST += bench/programs
 
 bench-workloads: libsnug-malloc.la cli/measure/malloc-owner.la cli/measure/snug-probe$(EXEEXT) \
-	bench/workload$(EXEEXT) bench/workload-static$(EXEEXT) bench/brief$(EXEEXT)
+	bench/workload$(EXEEXT) bench/workload-static$(EXEEXT) bench/brief$(EXEEXT) \
+	bench/random$(EXEEXT)
 
 if BUILD_COMMAND
 bench-programs: bench-workloads bench/runner/snug-bench$(EXEEXT)

@@ -25,6 +25,7 @@ enum {
     VS,
     BUILD,
     SEED,
+    SEEDS,
     REPEATS,
     TIME,
     GRID,
@@ -33,6 +34,8 @@ enum {
     JSON,
     OUTPUT
 };
+
+enum { FIRST_REPORTED_SEED = 1001, MOST_SEEDS = 10000 };
 
 static const struct argp_option options[] = {
     {"list", LIST, NULL, 0, "List the groups and rows", 0},
@@ -47,13 +50,16 @@ static const struct argp_option options[] = {
     {NULL, 0, NULL, 0, "Effort:", 2},
     {"quick", QUICK, NULL, 0, "Defaults that take about a minute", 2},
     {"seed", SEED, "N", 0, "Seed for requests, inputs and the footprint grid (default 1)", 2},
+    {"seeds", SEEDS, "FIRST[,LAST]", 0,
+     "The random workloads to run (default 1001,1200; tune on seeds up to 1000)", 2},
     {"repeats", REPEATS, "N", 0, "Runs of each row on each contender (default 5 or 3, by group)",
      2},
     {"time", TIME, "MS", 0, "Milliseconds timed in each run of a workload (default 30)", 2},
     {"grid", GRID, "N", 0, "Cells in the footprint grid (default 60)", 2},
     {"grid-bytes", GRID_BYTES, "SIZE", 0, "Live bytes in each cell (default 64 MiB)", 2},
     {NULL, 0, NULL, 0, "Output:", 3},
-    {"detail", DETAIL, NULL, 0, "Also each workload's peak memory, and each footprint cell", 3},
+    {"detail", DETAIL, NULL, 0,
+     "Also each workload's peak memory, each seed and each footprint cell", 3},
     {"json", JSON, NULL, 0, "Print JSON, not tables", 3},
     {"output", OUTPUT, "DIR", 0, "Also write results.md, results.json and a chart per group there",
      3},
@@ -68,6 +74,15 @@ struct arguments {
     size_t pattern_count;
     char **patterns;
 };
+
+static void parse_seeds(struct settings *settings, const char *text)
+{
+    struct quantity_range seeds = quantity_parse_range("--seeds", text, QUANTITY_SIZE);
+    if (seeds.most - seeds.least >= MOST_SEEDS)
+        errx(EXIT_USAGE, "--seeds: '%s' is more than %d seeds", text, MOST_SEEDS);
+    settings->first_seed = seeds.least;
+    settings->last_seed = seeds.most;
+}
 
 static error_t parse_option(int key, char *text, struct argp_state *state)
 {
@@ -91,6 +106,9 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
         break;
     case SEED:
         settings->seed = quantity_parse("--seed", text, QUANTITY_RANGE(0, UINT32_MAX));
+        break;
+    case SEEDS:
+        parse_seeds(settings, text);
         break;
     case REPEATS:
         settings->repeats = quantity_parse("--repeats", text, QUANTITY_RANGE(1, 1000));
@@ -147,6 +165,10 @@ static struct arguments parse_arguments(int argc, char **argv)
         settings->repeats = is_quick ? 1 : 3;
         settings->headline_repeats = is_quick ? 3 : 5;
         settings->program_repeats = is_quick ? 1 : 5;
+    }
+    if (!settings->first_seed) {
+        settings->first_seed = FIRST_REPORTED_SEED;
+        settings->last_seed = FIRST_REPORTED_SEED + (is_quick ? 10 : 200) - 1;
     }
     if (!settings->milliseconds)
         settings->milliseconds = is_quick ? 8 : 30;
@@ -241,6 +263,7 @@ int main(int argc, char **argv)
     struct arguments arguments = parse_arguments(argc, argv);
     static struct suite suite;
     suite.settings = arguments.settings;
+    rows_add_random(&suite);
     rows_add_workloads(&suite);
     if (machine_word_bits() == CHAR_BIT * sizeof(void *))
         rows_add_programs(&suite);

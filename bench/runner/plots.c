@@ -2,9 +2,13 @@
 
 #include "measure/chart.h"
 #include "measure/text.h"
-#include "runner/score.h"
+#include "runner/scoreboard.h"
 
+#include <math.h>
 #include <stdlib.h>
+
+static const char time_axis[] = "time over snug's (left is faster)";
+static const char peak_axis[] = "peak memory over snug's (left is smaller)";
 
 static void plot_footprint(const struct suite *suite, struct chart chart, int fd)
 {
@@ -21,6 +25,42 @@ static void plot_footprint(const struct suite *suite, struct chart chart, int fd
     chart.panels[0] = (struct chart_panel){
         "resident bytes beyond the size rounded to its alignment, % (left is tighter)", points,
         false};
+    chart_write(&chart, fd);
+}
+
+static double ratio_quantile(const struct suite *suite, const struct group *group, size_t contender,
+                             enum metric metric, double share)
+{
+    struct sample ratios = {0};
+    for (const struct row *row = NULL; (row = suite_next(suite, group, row));) {
+        double ratio =
+            scoreboard_figure(row, contender, metric) / scoreboard_figure(row, 0, metric);
+        if (!isnan(ratio))
+            sample_add(&ratios, ratio);
+    }
+    double quantile = sample_quantile(&ratios, share);
+    sample_clear(&ratios);
+    return quantile;
+}
+
+static void plot_random(const struct suite *suite, const struct group *group, struct chart chart,
+                        int fd)
+{
+    static const char *const labels[] = {"snug's worst", "10th percentile", "median",
+                                         "90th percentile", "snug's best"};
+    static const double shares[COUNT_OF(labels)] = {0, 0.1, 0.5, 0.9, 1};
+    struct estimate times[COUNT_OF(labels) * CONTENDER_LIMIT] = {0}, peaks[COUNT_OF(times)] = {0};
+    for (size_t row = 0, next = 0; row < COUNT_OF(labels); row++) {
+        for (size_t i = 0; i < suite->contenders.count; i++, next++) {
+            times[next].value = ratio_quantile(suite, group, i, METRIC_TIME, shares[row]);
+            peaks[next].value = ratio_quantile(suite, group, i, METRIC_PEAK, shares[row]);
+        }
+    }
+    chart.rows = COUNT_OF(labels);
+    chart.labels = labels;
+    chart.panel_count = 2;
+    chart.panels[0] = (struct chart_panel){time_axis, times, true};
+    chart.panels[1] = (struct chart_panel){peak_axis, peaks, true};
     chart_write(&chart, fd);
 }
 
@@ -41,12 +81,10 @@ static void plot_rows(const struct suite *suite, const struct group *group, stru
     }
     chart.labels = labels;
     chart.panel_count = group->kind == GROUP_PROGRAMS ? 2 : 1;
-    chart.panels[0] =
-        (struct chart_panel){group->kind == GROUP_ACCESS ? "time over the aligned or padded case"
-                                                         : "time over snug's (left is faster)",
-                             times, true};
-    chart.panels[1] =
-        (struct chart_panel){"peak memory over snug's (left is smaller)", peaks, true};
+    chart.panels[0] = (struct chart_panel){
+        group->kind == GROUP_ACCESS ? "time over the aligned or padded case" : time_axis, times,
+        true};
+    chart.panels[1] = (struct chart_panel){peak_axis, peaks, true};
     chart_write(&chart, fd);
     free(labels);
     free(times);
@@ -63,6 +101,8 @@ void plots_write_group(const struct suite *suite, const struct group *group, int
     struct chart chart = {.title = group->title, .contenders = &contenders, .panel_count = 1};
     if (group->kind == GROUP_FOOTPRINT)
         plot_footprint(suite, chart, fd);
+    else if (group->kind == GROUP_RANDOM)
+        plot_random(suite, group, chart, fd);
     else
         plot_rows(suite, group, chart, fd);
 }

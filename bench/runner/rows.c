@@ -3,6 +3,7 @@
 #include "measure/artifact.h"
 #include "measure/probe/random.h"
 #include "measure/text.h"
+#include "workloads/random/plan.h"
 
 #include <err.h>
 #include <math.h>
@@ -47,6 +48,26 @@ void rows_add_workloads(struct suite *suite)
         };
         row.description = strsep(&rest, "\n");
         suite_add(suite, row);
+    }
+}
+
+void rows_add_random(struct suite *suite)
+{
+    const char *program = artifact_require(ARTIFACT_RANDOM);
+    for (size_t seed = suite->settings.first_seed; seed <= suite->settings.last_seed; seed++) {
+        struct plan plan;
+        char description[PLAN_DESCRIPTION_BYTES];
+        plan_draw(&plan, (uint32_t)seed);
+        plan_describe(&plan, description);
+        const char **argv = must_have(calloc(3, sizeof *argv));
+        argv[0] = program;
+        argv[1] = text_format("%zu", seed);
+        suite_add(suite, (struct row){
+                             .group = group_find("random"),
+                             .name = text_format("seed-%zu", seed),
+                             .description = text_format("%s", description),
+                             .trial = {.argv = argv, .timeout = TIMEOUT_SECONDS},
+                         });
     }
 }
 

@@ -7,6 +7,9 @@
 /* The synthetic workloads and access costs, as the workload program lists them. */
 void rows_add_workloads(struct suite *suite);
 
+/* A row for each seed in the settings' range. */
+void rows_add_random(struct suite *suite);
+
 /* Debian's programs on the inputs in bench/programs. One that is not installed fails its row. */
 void rows_add_programs(struct suite *suite);
 

@@ -6,7 +6,10 @@
 
 struct estimate score_ratio(const struct row *row, size_t contender)
 {
-    return sample_ratio(&row->results[contender].figure, &row->results[0].figure);
+    const struct sample *times = &row->results[contender].figure, *base = &row->results[0].figure;
+    if (row->group->kind == GROUP_RANDOM)
+        return (struct estimate){sample_quantile(times, 0) / sample_quantile(base, 0), NAN};
+    return sample_ratio(times, base);
 }
 
 double score_against_best(const struct suite *suite, const struct row *row)
@@ -31,12 +34,7 @@ double score_waste(const struct row *row, size_t contender)
     return sample_estimate(&row->results[contender].figure).value / (double)rounded - 1;
 }
 
-struct total {
-    double sum, count;
-    bool is_partial;
-};
-
-static void total_add(struct total *total, double value)
+void total_add(struct total *total, double value)
 {
     if (isnan(value)) {
         total->is_partial = true;
@@ -46,7 +44,7 @@ static void total_add(struct total *total, double value)
     }
 }
 
-static double total_mean(struct total total)
+double total_mean(struct total total)
 {
     return total.count > 0 ? total.sum / total.count : NAN;
 }

@@ -17,6 +17,14 @@ struct estimate score_over_baseline(const struct suite *suite, const struct row 
 /* Resident bytes beyond the size rounded to the alignment, as a share of that rounded size. */
 double score_waste(const struct row *row, size_t contender);
 
+struct total {
+    double sum, count;
+    bool is_partial; /* a NAN was left out */
+};
+
+void total_add(struct total *total, double value);
+double total_mean(struct total total);
+
 struct mean {
     double value;
     bool is_partial; /* it leaves out rows that failed */

@@ -9,6 +9,7 @@
 #include <string.h>
 
 const struct group groups[] = {
+    {"random", "Random workloads", GROUP_RANDOM, false, false},
     {"aligned", "Aligned workloads", GROUP_WORKLOADS, true, false},
     {"plain", "Plain workloads", GROUP_WORKLOADS, true, false},
     {"parity", "Aligned against plain, at the same rounded size", GROUP_WORKLOADS, true, false},

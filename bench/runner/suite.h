@@ -7,6 +7,7 @@
 
 enum group_kind {
     GROUP_WORKLOADS, /* nanoseconds per operation */
+    GROUP_RANDOM,    /* the figures of scoreboard.h */
     GROUP_PROGRAMS,  /* seconds */
     GROUP_FOOTPRINT, /* resident bytes per block */
     GROUP_ACCESS,    /* nanoseconds per access, on one contender only */
@@ -36,6 +37,7 @@ struct row {
 struct settings {
     size_t seed, milliseconds, repeats, headline_repeats, program_repeats, grid_cells,
         footprint_bytes;
+    size_t first_seed, last_seed;        /* of the random workloads */
     const char *const *workload_options; /* ends with NULL */
 };
 

@@ -2,26 +2,9 @@
 
 #include "measure/text.h"
 #include "runner/machine.h"
-#include "runner/score.h"
+#include "runner/standings.h"
 
-#include <math.h>
 #include <stdlib.h>
-
-static void print_title(const struct page *page, const char *title)
-{
-    fprintf(page->stream, "%s %s\n\n", page->style == TABLE_MARKDOWN ? "###" : "==", title);
-}
-
-/* Prints and clears a table, unless it has only its heading. */
-static void print_table(const struct page *page, const char *caption, struct table *table)
-{
-    if (table->count > table->columns) {
-        fprintf(page->stream, "%s\n\n", caption);
-        table_print(table, page->style, page->stream);
-        fputc('\n', page->stream);
-    }
-    table_clear(table);
-}
 
 /* Descriptions would make a terminal's lines too long; --list shows them. */
 static void add_names(const struct page *page, struct table *table, const char *name,
@@ -35,31 +18,17 @@ static void add_names(const struct page *page, struct table *table, const char *
     }
 }
 
-static void add_contenders(struct table *table, const struct suite *suite, size_t first)
-{
-    for (size_t i = first; i < suite->contenders.count; i++)
-        table_add(table, "%s", suite->contenders.list[i].name);
-}
-
-static void add_mean(struct table *table, struct mean mean, const char *unit)
-{
-    if (isnan(mean.value))
-        table_add(table, mean.is_partial ? "failed" : "-");
-    else
-        table_add(table, "%.2f%s%s", mean.value, unit, mean.is_partial ? " (part)" : "");
-}
-
 static void add_percent(struct table *table, struct mean mean)
 {
     mean.value *= 100;
-    add_mean(table, mean, "%");
+    page_add_mean(table, mean, "%");
 }
 
 static void add_mean_ratios(struct table *table, const struct suite *suite,
                             const struct group *group)
 {
     for (size_t i = 1; i < suite->contenders.count; i++)
-        add_mean(table, score_mean_ratio(suite, group, i), "x");
+        page_add_mean(table, score_mean_ratio(suite, group, i), "x");
 }
 
 static void print_times(const struct page *page, const struct suite *suite,
@@ -67,7 +36,7 @@ static void print_times(const struct page *page, const struct suite *suite,
 {
     struct table table = {0};
     add_names(page, &table, "row", "what");
-    add_contenders(&table, suite, 0);
+    page_add_contenders(&table, suite, 0);
     table_add(&table, "best peer");
     table_end_row(&table);
     for (const struct row *row = NULL; (row = suite_next(suite, group, row));) {
@@ -80,7 +49,7 @@ static void print_times(const struct page *page, const struct suite *suite,
             else
                 table_add_estimate(&table, score_ratio(row, i), "x");
         }
-        add_mean(&table, (struct mean){score_against_best(suite, row), false}, "x");
+        page_add_mean(&table, (struct mean){score_against_best(suite, row), false}, "x");
         table_end_row(&table);
     }
     add_names(page, &table, "geometric mean", "");
@@ -90,7 +59,7 @@ static void print_times(const struct page *page, const struct suite *suite,
     char *caption =
         text_format("snug's time, then each peer's time over snug's. Runs of each: %zu.",
                     suite_repeats(suite, group));
-    print_table(page, caption, &table);
+    page_print_table(page, caption, &table);
     free(caption);
 }
 
@@ -100,7 +69,7 @@ static void print_baselines(const struct page *page, const struct suite *suite,
     struct table table = {.text_columns = 2};
     table_add(&table, "row");
     table_add(&table, "over");
-    add_contenders(&table, suite, 0);
+    page_add_contenders(&table, suite, 0);
     table_end_row(&table);
     for (const struct row *row = NULL; (row = suite_next(suite, group, row));) {
         if (!row->baseline)
@@ -110,7 +79,7 @@ static void print_baselines(const struct page *page, const struct suite *suite,
         for (size_t i = 0; i < suite->contenders.count; i++)
             table_add_estimate(&table, score_over_baseline(suite, row, i), "x");
     }
-    print_table(page, "Each allocator's time on a row over its own time on another.", &table);
+    page_print_table(page, "Each allocator's time on a row over its own time on another.", &table);
 }
 
 static void print_peaks(const struct page *page, const struct suite *suite,
@@ -118,7 +87,7 @@ static void print_peaks(const struct page *page, const struct suite *suite,
 {
     struct table table = {.text_columns = 1};
     table_add(&table, "row");
-    add_contenders(&table, suite, 0);
+    page_add_contenders(&table, suite, 0);
     table_end_row(&table);
     for (const struct row *row = NULL; (row = suite_next(suite, group, row));) {
         table_add(&table, "%s", row->name);
@@ -131,8 +100,8 @@ static void print_peaks(const struct page *page, const struct suite *suite,
     table_add(&table, "geometric mean over %s",
               suite->contenders.list[score_peak_reference(suite)].name);
     for (size_t i = 0; i < suite->contenders.count; i++)
-        add_mean(&table, score_mean_peak(suite, group, i), "x");
-    print_table(page, "Peak resident memory in MiB.", &table);
+        page_add_mean(&table, score_mean_peak(suite, group, i), "x");
+    page_print_table(page, "Peak resident memory in MiB.", &table);
 }
 
 static void print_footprint(const struct page *page, const struct suite *suite,
@@ -140,7 +109,7 @@ static void print_footprint(const struct page *page, const struct suite *suite,
 {
     struct table table = {.text_columns = 1};
     table_add(&table, "sizes");
-    add_contenders(&table, suite, 0);
+    page_add_contenders(&table, suite, 0);
     table_end_row(&table);
     for (const struct row *row = NULL; (row = suite_next(suite, group, row));) {
         if (!page->is_detailed)
@@ -154,7 +123,7 @@ static void print_footprint(const struct page *page, const struct suite *suite,
         for (size_t i = 0; i < suite->contenders.count; i++)
             add_percent(&table, score_mean_waste(suite, i, band));
     }
-    print_table(page, "Resident bytes beyond the size rounded to its alignment.", &table);
+    page_print_table(page, "Resident bytes beyond the size rounded to its alignment.", &table);
 }
 
 static void print_access(const struct page *page, const struct suite *suite,
@@ -172,7 +141,8 @@ static void print_access(const struct page *page, const struct suite *suite,
             table_add_estimate(&table, score_over_baseline(suite, row, 0), "x");
         table_end_row(&table);
     }
-    print_table(page, "Time per access, and that time over the aligned or padded case.", &table);
+    page_print_table(page, "Time per access, and that time over the aligned or padded case.",
+                     &table);
 }
 
 static void print_failures(const struct page *page, const struct suite *suite,
@@ -189,7 +159,7 @@ static void print_failures(const struct page *page, const struct suite *suite,
             table_add(&table, "%s", row->results[i].failure);
         }
     }
-    print_table(page, "Failures. A mean marked (part) leaves these rows out.", &table);
+    page_print_table(page, "Failures. A mean marked (part) leaves these rows out.", &table);
 }
 
 void tables_print_group(const struct page *page, const struct suite *suite,
@@ -197,9 +167,11 @@ void tables_print_group(const struct page *page, const struct suite *suite,
 {
     if (!suite_rows_run(suite, group))
         return;
-    print_title(page, group->title);
+    page_print_title(page, group->title);
     if (group->kind == GROUP_FOOTPRINT) {
         print_footprint(page, suite, group);
+    } else if (group->kind == GROUP_RANDOM) {
+        standings_print(page, suite, group);
     } else if (group->kind == GROUP_ACCESS) {
         print_access(page, suite, group);
     } else {
@@ -227,11 +199,11 @@ void tables_print_summary(const struct page *page, const struct suite *suite)
 {
     struct table table = {.text_columns = 1};
     table_add(&table, "group");
-    add_contenders(&table, suite, 1);
+    page_add_contenders(&table, suite, 1);
     table_add(&table, "worst row against its best peer");
     table_end_row(&table);
     for (const struct group *group = groups; group < groups + group_count; group++) {
-        bool is_timed = group->kind == GROUP_WORKLOADS || group->kind == GROUP_PROGRAMS;
+        bool is_timed = group->kind != GROUP_FOOTPRINT && group->kind != GROUP_ACCESS;
         if (!is_timed || !suite_rows_run(suite, group))
             continue;
         add_group_name(&table, suite, group);
@@ -242,9 +214,9 @@ void tables_print_summary(const struct page *page, const struct suite *suite)
         table_end_row(&table);
     }
     if (table.count > table.columns)
-        print_title(page, "Summary");
-    print_table(page, "Geometric mean of each peer's time over snug's. Above 1, snug is faster.",
-                &table);
+        page_print_title(page, "Summary");
+    page_print_table(
+        page, "Geometric mean of each peer's time over snug's. Above 1, snug is faster.", &table);
 }
 
 static void add_fact(struct table *table, const char *name, const char *value)
@@ -269,7 +241,7 @@ void tables_print_setup(const struct page *page, const struct suite *suite)
     char *caption =
         text_format("Seed %zu, about %zu ms timed in each run. ± is half the interquartile range.",
                     suite->settings.seed, suite->settings.milliseconds);
-    print_title(page, "Set-up");
-    print_table(page, caption, &table);
+    page_print_title(page, "Set-up");
+    page_print_table(page, caption, &table);
     free(caption);
 }

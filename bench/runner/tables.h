@@ -2,14 +2,7 @@
 #ifndef SNUG_TABLES_H
 #define SNUG_TABLES_H
 
-#include "measure/table.h"
-#include "runner/suite.h"
-
-struct page {
-    FILE *stream;
-    enum table_style style;
-    bool is_detailed; /* also every workload's peak memory and every footprint cell */
-};
+#include "runner/page.h"
 
 /* Each prints nothing if it has nothing to say. */
 void tables_print_group(const struct page *page, const struct suite *suite,

@@ -6,16 +6,6 @@
 #include <math.h>
 #include <snug/align.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-
-void *scratch_map(size_t size)
-{
-    void *memory =
-        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
-    if (memory == MAP_FAILED)
-        err(EXIT_FAILURE, "mmap");
-    return memory;
-}
 
 static struct request make_request(const struct workload *workload, unsigned index,
                                    uint64_t *random)

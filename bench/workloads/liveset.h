@@ -3,6 +3,7 @@
 #define SNUG_LIVESET_H
 
 #include "workloads/entry.h"
+#include "workloads/scratch.h"
 #include "workloads/workload.h"
 
 struct liveset {
@@ -10,9 +11,6 @@ struct liveset {
     const struct entry *entry;
     struct churn churn;
 };
-
-/* Zeroed, resident, page-aligned memory that owes nothing to the allocator under test. */
-void *scratch_map(size_t size);
 
 /* The set starts with room for workload->live blocks, and holds none. */
 struct liveset *liveset_create(const struct workload *workload, unsigned thread);

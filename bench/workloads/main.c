@@ -54,11 +54,8 @@ static const struct workload *find_workload(const char *name)
 
 static struct range parse_range(const char *option, const char *text, struct quantity_rule rule)
 {
-    struct quantity_list list = {0};
-    quantity_parse_list(option, text, rule, &list);
-    if (list.count > 2 || list.values[0] > list.values[list.count - 1])
-        errx(EXIT_USAGE, "%s: '%s' is not LEAST or LEAST,MOST", option, text);
-    return (struct range){(uint32_t)list.values[0], (uint32_t)list.values[list.count - 1]};
+    struct quantity_range range = quantity_parse_range(option, text, rule);
+    return (struct range){(uint32_t)range.least, (uint32_t)range.most};
 }
 
 static error_t parse_option(int key, char *text, struct argp_state *state)

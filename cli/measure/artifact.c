@@ -16,6 +16,7 @@ static const struct {
     [ARTIFACT_LAYOUT] = {"snug-layout", "cli/layout", PKGLIBEXECDIR},
     [ARTIFACT_WORKLOAD] = {"workload", "bench", NULL},
     [ARTIFACT_STATIC] = {"workload-static", "bench", NULL},
+    [ARTIFACT_RANDOM] = {"random", "bench", NULL},
 };
 
 static const char *chosen_build;

@@ -9,7 +9,8 @@ enum artifact {
     ARTIFACT_PROBE,
     ARTIFACT_LAYOUT,
     ARTIFACT_WORKLOAD,
-    ARTIFACT_STATIC
+    ARTIFACT_STATIC,
+    ARTIFACT_RANDOM
 };
 
 /* Looks in that build tree from now on. */

@@ -38,7 +38,8 @@ cli_measure_malloc_owner_la_LDFLAGS = -module -avoid-version -shared -rpath '$(p
 # Weak symbols stay open until run time only in position-independent code.
 probe_cflags = $(AM_CFLAGS) -fPIE -fno-builtin
 cli_measure_snug_probe_SOURCES = $(quantity_sources) cli/measure/probe/probe.c \
-	cli/measure/probe/churn.h cli/measure/probe/random.h cli/measure/probe/stopwatch.h
+	cli/measure/probe/churn.h cli/measure/probe/memory.h cli/measure/probe/random.h \
+	cli/measure/probe/stopwatch.h
 cli_measure_snug_probe_CPPFLAGS = $(measure_cppflags)
 cli_measure_snug_probe_CFLAGS = $(probe_cflags)
 cli_measure_snug_probe_LDFLAGS = -pie

@@ -78,3 +78,13 @@ void quantity_parse_list(const char *option, const char *text, struct quantity_r
         text += length;
     } while (*text++);
 }
+
+struct quantity_range quantity_parse_range(const char *option, const char *text,
+                                           struct quantity_rule rule)
+{
+    struct quantity_list list = {0};
+    quantity_parse_list(option, text, rule, &list);
+    if (list.count > 2 || list.values[0] > list.values[list.count - 1])
+        errx(EXIT_USAGE, "%s: '%s' is not LEAST or LEAST,MOST", option, text);
+    return (struct quantity_range){list.values[0], list.values[list.count - 1]};
+}

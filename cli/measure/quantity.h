@@ -28,4 +28,12 @@ size_t quantity_parse(const char *option, const char *text, struct quantity_rule
 void quantity_parse_list(const char *option, const char *text, struct quantity_rule rule,
                          struct quantity_list *list);
 
+struct quantity_range {
+    size_t least, most;
+};
+
+/* LEAST,MOST, or one value for both. */
+struct quantity_range quantity_parse_range(const char *option, const char *text,
+                                           struct quantity_rule rule);
+
 #endif

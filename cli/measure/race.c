@@ -43,7 +43,8 @@ static const char *record(struct result *result, const struct trial *trial,
         figure = strtod(outcome->output, &end);
         if (end == outcome->output)
             return "it printed no figure";
-        sample_add(&result->second_figure, strtod(end, NULL));
+        for (size_t i = 0; i < RESULT_MORE_FIGURES; i++)
+            sample_add(&result->more_figures[i], strtod(strchrnul(end, '\n'), &end));
     }
     sample_add(&result->figure, figure);
     sample_add(&result->peak_bytes, outcome->peak_bytes);
@@ -58,7 +59,8 @@ static void run_once(struct result *result, const struct trial *trial,
     if (failure) {
         result->failure = text_printable(failure);
         sample_clear(&result->figure);
-        sample_clear(&result->second_figure);
+        for (size_t i = 0; i < RESULT_MORE_FIGURES; i++)
+            sample_clear(&result->more_figures[i]);
         sample_clear(&result->peak_bytes);
     }
     outcome_clear(&outcome);

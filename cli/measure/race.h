@@ -5,11 +5,13 @@
 #include "measure/contenders.h"
 #include "measure/sample.h"
 
+enum { RESULT_MORE_FIGURES = 3 };
+
 /* A contender that fails any run has a failure and empty samples. */
 struct result {
     char *failure;
     struct sample figure; /* the first number that the program printed, or else its seconds */
-    struct sample second_figure;
+    struct sample more_figures[RESULT_MORE_FIGURES]; /* the numbers that begin its next lines */
     struct sample peak_bytes;
 };
 

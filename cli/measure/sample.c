@@ -24,25 +24,26 @@ static int compare_values(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static double quantile(const double *sorted, size_t count, double share)
+double sample_quantile(const struct sample *sample, double share)
 {
+    size_t count = sample->count;
+    if (!count)
+        return NAN;
+    double *sorted = must_have(calloc(count, sizeof *sorted));
+    memcpy(sorted, sample->values, count * sizeof *sorted);
+    qsort(sorted, count, sizeof *sorted, compare_values);
     double place = share * (double)(count - 1);
     double below = sorted[(size_t)floor(place)], above = sorted[(size_t)ceil(place)];
+    free(sorted);
     return below + (above - below) * (place - floor(place));
 }
 
 struct estimate sample_estimate(const struct sample *sample)
 {
-    size_t count = sample->count;
-    if (!count)
-        return (struct estimate){NAN, NAN};
-    double *sorted = must_have(calloc(count, sizeof *sorted));
-    memcpy(sorted, sample->values, count * sizeof *sorted);
-    qsort(sorted, count, sizeof *sorted, compare_values);
-    double median = quantile(sorted, count, 0.5);
-    double range = quantile(sorted, count, 0.75) - quantile(sorted, count, 0.25);
-    free(sorted);
-    return (struct estimate){median, count > 1 && median != 0 ? range / 2 / fabs(median) : NAN};
+    double median = sample_quantile(sample, 0.5);
+    double range = sample_quantile(sample, 0.75) - sample_quantile(sample, 0.25);
+    return (struct estimate){median,
+                             sample->count > 1 && median != 0 ? range / 2 / fabs(median) : NAN};
 }
 
 struct estimate sample_ratio(const struct sample *sample, const struct sample *base)

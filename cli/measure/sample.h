@@ -22,6 +22,9 @@ void sample_add(struct sample *sample, double value);
 void sample_clear(struct sample *sample);
 struct estimate sample_estimate(const struct sample *sample);
 
+/* The least value for a `share` of 0, and the greatest for 1. NAN for an empty sample. */
+double sample_quantile(const struct sample *sample, double share);
+
 /* `sample` over `base`, run by run, which cancels what drifts slowly. */
 struct estimate sample_ratio(const struct sample *sample, const struct sample *base);
 

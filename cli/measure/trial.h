@@ -15,7 +15,7 @@ struct contender {
 };
 
 enum trial_output {
-    TRIAL_FIGURES,   /* the program measures itself, and prints one or two numbers */
+    TRIAL_FIGURES,   /* the program measures itself, and begins each line with a figure */
     TRIAL_CHECKED,   /* it is timed whole, and must print the same on every allocator */
     TRIAL_DISCARDED, /* it is timed whole */
 };

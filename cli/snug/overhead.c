@@ -75,7 +75,7 @@ static void measure_block(struct grid *grid, struct block block)
             .block = block,
             .allocator = contenders->list[i].name,
             .failure = bytes[i].failure ? bytes[i].failure : times[i].failure,
-            .usable = sample_estimate(&bytes[i].second_figure).value,
+            .usable = sample_estimate(&bytes[i].more_figures[0]).value,
             .resident = resident,
             .overhead = resident - (double)block.size,
             .nanoseconds = sample_estimate(&times[i].figure),

@@ -58,6 +58,44 @@ footprint_is_right() {
     holds '.groups[0] | (.means[1].waste - ([.rows[].results[1].waste] | add / 5) | fabs) < 1e-6'
 }
 
+scoreboard_adds_up() {
+    "$runner" --json --repeats 2 --peers glibc,jemalloc --seeds 10,11 --output "$scratch/random" random >"$scratch/out"
+    holds '.groups[0].rows | map(.name) == ["seed-10", "seed-11"] and
+        all(.[].results[] | .seconds, .peak_mib, .trimmed_mib, .address_mib; .best > 0 and .best == (.runs | min))'
+    holds 'def near(a; b): (a / b - 1 | fabs) < 1e-6; .groups[0] |
+        near(.means[1].ratios.peak_mib; [.rows[].results | .[1].peak_mib.best / .[0].peak_mib.best | log] | add / 2 | exp) and
+        all(.rows[].results; . as [$snug, $glibc, $other] | $snug.over_bound |
+            near(.time_glibc; $snug.seconds.best / 1.25 / $glibc.seconds.best) and
+            near(.time_best_peer; $snug.seconds.best / 2 / ([$glibc, $other | .seconds.best] | min)) and
+            near(.peak; $snug.peak_mib.best / (1.25 * ([$glibc, $other | .peak_mib.best] | max) + 8)) and
+            near(.trimmed; $snug.trimmed_mib.best / (1.25 * $glibc.trimmed_mib.best + 8)))'
+    holds '.groups[0] | .means[2].outside_bound.trimmed == ([.rows[].results[2].over_bound.trimmed | select(. > 1)] | length)'
+    same "$(grep -om1 'seed-[0-9]*' "$scratch/random/results.md")" \
+        "$(jq -r '.groups[0].rows | max_by(.results[0].over_bound | [.time_glibc, .time_best_peer] | max).name' "$scratch/out")"
+}
+
+seeds_cover_every_dimension() {
+    "$runner" --list | grep ^random >"$scratch/out"
+    same "$(wc -l <"$scratch/out")" 200
+    local word
+    for word in ' malloc' calloc posix_memalign realloc shifting 'head w' 'quarter w' 'page w' 'all w' \
+        ', random' queue ', burst' scattered '1 in 50 ' '1 in 2000 ' 'threads$' sharing trims \
+        'c [0-9]+ B' 'to [0-9.]+ MiB' ' [0-9]{3} MiB live'; do
+        (($(grep -cE -- "$word" "$scratch/out") >= 10)) || same "$word" common
+    done
+}
+
+notices_an_overwritten_block() {
+    build_program faulty.so -shared -fPIC <<<'#include <stddef.h>
+        static _Alignas(4096) char block[16 << 20];
+        void *malloc(size_t size) { return block; }
+        void *calloc(size_t count, size_t size) { return block; }
+        void *realloc(void *old, size_t size) { return block; }
+        int posix_memalign(void **result, size_t align, size_t size) { return !(*result = block); }
+        void free(void *old) {}'
+    refuses 1 "a live block was overwritten" env LD_PRELOAD="$scratch/faulty.so" bench/random 39
+}
+
 adds_baselines_and_leaves_split_atomics_out() {
     "$runner" --json "${brief[@]}" --peers none 'atomic-*' >"$scratch/out"
     holds '[.groups[].rows[].name] == ["atomic", "atomic-misaligned"]'
@@ -68,6 +106,9 @@ check "every real program gives the same output on snug" every_program_runs
 check "requests follow the seed and ranges" requests_follow_the_parameters
 check "ratios, means and the worst row add up" scores_add_up
 check "footprint matches a known allocator" footprint_is_right
+check "the random workloads' means and bounds add up" scoreboard_adds_up
+check "the reported seeds cover every dimension" seeds_cover_every_dimension
+check "a random workload notices an overwritten block" notices_an_overwritten_block
 check "patterns add baselines and leave split atomics out" adds_baselines_and_leaves_split_atomics_out
 check "an unknown row is refused" refuses 2 "'nothing'" "$runner" nothing
 check "an unknown peer is refused" refuses 2 "'hoard'" "$runner" --peers hoard

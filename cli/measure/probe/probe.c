@@ -5,17 +5,16 @@
  *   snug-probe time ALIGN SIZE              nanoseconds to free, allocate and write a block */
 #include "config.h"
 #include "measure/probe/churn.h"
+#include "measure/probe/memory.h"
 #include "measure/probe/stopwatch.h"
 #include "measure/quantity.h"
 
 #include <err.h>
-#include <fcntl.h>
 #include <malloc.h>
 #include <snug/align.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { LEAST_BLOCK = 16, MOST_LIVE = 1024, LIVE_BYTES = 16 << 20, STEPS_PER_READING = 256 };
 static const double warm_up_seconds = 0.003, timed_seconds = 0.01;
@@ -63,15 +62,7 @@ static size_t blocks_in(size_t total, struct request request)
 /* smaps_rollup walks the page tables; the cheaper counters in statm lag behind. */
 static double resident_bytes(void)
 {
-    char text[4096] = "";
-    int fd = open("/proc/self/smaps_rollup", O_RDONLY);
-    if (fd < 0 || read(fd, text, sizeof text - 1) < 0)
-        err(EXIT_FAILURE, "/proc/self/smaps_rollup");
-    close(fd);
-    const char *line = strstr(text, "\nAnonymous:");
-    if (!line)
-        errx(EXIT_FAILURE, "/proc/self/smaps_rollup does not count anonymous memory");
-    return 1024 * strtod(line + strlen("\nAnonymous:"), NULL);
+    return memory_bytes("/proc/self/smaps_rollup", "\nAnonymous:");
 }
 
 static void measure_footprint(struct request request, size_t total)
@@ -84,7 +75,7 @@ static void measure_footprint(struct request request, size_t total)
         usable += (double)malloc_usable_size(block);
     }
     double resident = resident_bytes() - before;
-    printf("%.3f %.3f\n", resident / (double)count, usable / (double)count);
+    printf("%.3f\n%.3f\n", resident / (double)count, usable / (double)count);
 }
 
 static inline void *replace(void *old, struct request request)
