@@ -7,12 +7,17 @@ if HAVE_CXX
 check_PROGRAMS += bench/workload bench/workload-static bench/brief
 if BUILD_COMMAND
 check_PROGRAMS += bench/runner/snug-bench
+if HAVE_EIGEN
+check_PROGRAMS += bench/poses
+bench_poses = bench/poses$(EXEEXT)
+endif
 endif
 endif
 endif
 
 bench_workload_SOURCES = $(quantity_sources) \
 	bench/workloads/access.c bench/workloads/burst.c bench/workloads/catalog.c \
+	bench/workloads/columns.c bench/workloads/fresh.c \
 	bench/workloads/entry.c bench/workloads/entry.h bench/workloads/growth.c \
 	bench/workloads/handoff.c bench/workloads/harness.c bench/workloads/harness.h \
 	bench/workloads/liveset.c bench/workloads/liveset.h bench/workloads/main.c \
@@ -39,6 +44,9 @@ bench_random_CFLAGS = $(probe_cflags)
 bench_random_LDFLAGS = -pie
 bench_random_LDADD = -lm
 
+bench_poses_SOURCES = bench/programs/poses.cpp
+bench_poses_CPPFLAGS = $(EIGEN_CFLAGS)
+
 bench_brief_SOURCES = bench/workloads/brief.c
 bench_brief_CFLAGS = $(AM_CFLAGS) -fno-builtin
 
@@ -56,6 +64,8 @@ bench_runner_snug_bench_SOURCES = $(plan_sources) \
 	bench/runner/tables.c bench/runner/tables.h
 bench_runner_snug_bench_CPPFLAGS = $(bench_cppflags) \
 	-DPROGRAM_INPUTS='"$(abs_srcdir)/bench/programs"'
+# Rows of the tables leave their last members zero.
+bench_runner_snug_bench_CFLAGS = $(AM_CFLAGS) -Wno-missing-field-initializers
 bench_runner_snug_bench_LDADD = cli/measure/libmeasure.la
 
 EXTRA_DIST += bench/programs
@@ -65,7 +75,7 @@ bench-workloads: libsnug-malloc.la cli/measure/malloc-owner.la cli/measure/snug-
 	bench/random$(EXEEXT)
 
 if BUILD_COMMAND
-bench-programs: bench-workloads bench/runner/snug-bench$(EXEEXT)
+bench-programs: bench-workloads bench/runner/snug-bench$(EXEEXT) $(bench_poses)
 else
 bench-programs:
 	@echo 'The benchmark runner was left out with the snug command: see configure.' >&2; exit 1

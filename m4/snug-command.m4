@@ -31,7 +31,11 @@ AC_DEFUN([SNUG_CHECK_COMMAND], [
   AM_CONDITIONAL([BUILD_COMMAND], [test "$enable_command" != no])
 
   snug_bench_lacks=
-  for snug_program in g++ gnuplot jq lua5.4 perl python3 redis-server sqlite3; do
+  PKG_CHECK_EXISTS([eigen3],
+    [EIGEN_CFLAGS=$($PKG_CONFIG --cflags eigen3 | sed 's/-I/-isystem /g')], [snug_bench_lacks=" eigen3"])
+  AC_SUBST([EIGEN_CFLAGS])
+  AM_CONDITIONAL([HAVE_EIGEN], [test -z "$snug_bench_lacks"])
+  for snug_program in ffmpeg fftw-wisdom g++ gnuplot jq lua5.4 perl python3 redis-server sqlite3; do
     AS_IF([test -x /usr/bin/$snug_program], [], [AS_VAR_APPEND([snug_bench_lacks], [" $snug_program"])])
   done
   AS_IF([test "$enable_command" != no && test -n "$snug_bench_lacks"],

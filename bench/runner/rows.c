@@ -73,9 +73,11 @@ void rows_add_random(struct suite *suite)
 
 #define INPUT(name) PROGRAM_INPUTS "/" name
 
-/* Full paths, because a version manager's wrapper on PATH would be timed too. */
+/* Full paths, because a version manager's wrapper on PATH would be timed too. The one
+ * program without a path is built with the suite. */
 static const struct program {
-    const char *name, *package, *description, *argv[7];
+    const char *name, *package, *description, *argv[12];
+    bool is_optional; /* it has a row only where its package is installed */
 } programs[] = {
     {"python",
      "python3",
@@ -96,6 +98,18 @@ static const struct program {
      "redis-server",
      "serve pipelined writes on a private socket",
      {"/bin/sh", INPUT("redis.sh")}},
+    {"ffmpeg",
+     "ffmpeg",
+     "resample audio in frames of 64 samples: 3 million blocks at 64",
+     {"/usr/bin/ffmpeg", "-nostdin", "-v", "error", "-f", "lavfi", "-i",
+      "sine=duration=260:samples_per_frame=64,aresample=48000", "-f", "md5", "-"}},
+    {"fftw", "libfftw3-bin", "plan 700 transforms: blocks at 32", {"/bin/sh", INPUT("plans.sh")}},
+    {"eigen", "libeigen3-dev", "slide a std::map of 4x4 matrices: nodes at 64", {"poses"}},
+    {"torch",
+     "python3-torch",
+     "elementwise layers: tensors of 8 KiB to 8 MiB at 64",
+     {"/usr/bin/python3", INPUT("tensors.py")},
+     .is_optional = true},
 };
 
 static const char *package_version(const char *package)
@@ -119,15 +133,21 @@ void rows_add_programs(struct suite *suite)
 
     for (const struct program *program = programs; program < programs + COUNT_OF(programs);
          program++) {
-        suite_add(suite, (struct row){
-                             .group = group_find("programs"),
-                             .name = program->name,
-                             .description = program->description,
-                             .version = package_version(program->package),
-                             .trial = {.argv = program->argv,
-                                       .output = TRIAL_CHECKED,
-                                       .timeout = TIMEOUT_SECONDS},
-                         });
+        const char *version = package_version(program->package);
+        if (program->is_optional && !(version && *version))
+            continue;
+        suite_add(
+            suite,
+            (struct row){
+                .group = group_find("programs"),
+                .name = program->name,
+                .description = program->description,
+                .version = version,
+                .trial = {.argv = program->argv,
+                          .path = *program->argv[0] == '/' ? NULL : artifact_find(ARTIFACT_POSES),
+                          .output = TRIAL_CHECKED,
+                          .timeout = TIMEOUT_SECONDS},
+            });
     }
 }
 

@@ -4,12 +4,18 @@
 #include <snug/align.h>
 #include <string.h>
 
+struct estimate score_time(const struct row *row, size_t contender)
+{
+    const struct sample *times = &row->results[contender].figure;
+    return row->group->takes_best ? (struct estimate){sample_quantile(times, 0), NAN}
+                                  : sample_estimate(times);
+}
+
 struct estimate score_ratio(const struct row *row, size_t contender)
 {
-    const struct sample *times = &row->results[contender].figure, *base = &row->results[0].figure;
-    if (row->group->kind == GROUP_RANDOM)
-        return (struct estimate){sample_quantile(times, 0) / sample_quantile(base, 0), NAN};
-    return sample_ratio(times, base);
+    if (row->group->takes_best)
+        return (struct estimate){score_time(row, contender).value / score_time(row, 0).value, NAN};
+    return sample_ratio(&row->results[contender].figure, &row->results[0].figure);
 }
 
 double score_against_best(const struct suite *suite, const struct row *row)

@@ -4,6 +4,8 @@
 
 #include "runner/suite.h"
 
+struct estimate score_time(const struct row *row, size_t contender);
+
 /* A contender's time over snug's: above 1, snug is faster. */
 struct estimate score_ratio(const struct row *row, size_t contender);
 

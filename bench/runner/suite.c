@@ -9,18 +9,22 @@
 #include <string.h>
 
 const struct group groups[] = {
-    {"random", "Random workloads", GROUP_RANDOM, false, false},
-    {"aligned", "Aligned workloads", GROUP_WORKLOADS, true, false},
-    {"plain", "Plain workloads", GROUP_WORKLOADS, true, false},
-    {"parity", "Aligned against plain, at the same rounded size", GROUP_WORKLOADS, true, false},
-    {"entry", "Entry points", GROUP_WORKLOADS, false, false},
-    {"static", "Entry points with snug linked statically", GROUP_WORKLOADS, false, false},
-    {"threads", "Start-up and many threads", GROUP_WORKLOADS, false, false},
-    {"scaling", "Larger and older heaps", GROUP_WORKLOADS, false, false},
-    {"programs", "Real programs", GROUP_PROGRAMS, true, false},
-    {"footprint", "Footprint", GROUP_FOOTPRINT, false, false},
-    {"access", "The cost of access", GROUP_ACCESS, false, false},
-    {"split-atomics", "Split atomics, which stall the whole machine", GROUP_ACCESS, false, true},
+    {"random", "Random workloads", GROUP_RANDOM, .takes_best = true},
+    {"aligned", "Aligned workloads", GROUP_WORKLOADS, .is_headline = true},
+    {"plain", "Plain workloads", GROUP_WORKLOADS, .is_headline = true},
+    {"fresh", "Filling fresh blocks", GROUP_WORKLOADS, .is_headline = true, .takes_best = true},
+    {"columns", "Arrays walked in step", GROUP_WORKLOADS},
+    {"parity", "Aligned against plain, at the same rounded size", GROUP_WORKLOADS,
+     .is_headline = true},
+    {"entry", "Entry points", GROUP_WORKLOADS},
+    {"static", "Entry points with snug linked statically", GROUP_WORKLOADS},
+    {"threads", "Start-up and many threads", GROUP_WORKLOADS},
+    {"scaling", "Larger and older heaps", GROUP_WORKLOADS},
+    {"programs", "Real programs", GROUP_PROGRAMS, .is_headline = true},
+    {"footprint", "Footprint", GROUP_FOOTPRINT},
+    {"access", "The cost of access", GROUP_ACCESS},
+    {"split-atomics", "Split atomics, which stall the whole machine", GROUP_ACCESS,
+     .is_on_request = true},
 };
 const size_t group_count = COUNT_OF(groups);
 

@@ -18,6 +18,7 @@ struct group {
     enum group_kind kind;
     bool is_headline;   /* by default it is repeated more */
     bool is_on_request; /* it runs only if named */
+    bool takes_best; /* of the runs, not their median: the cost of first touches varies so much */
 };
 
 extern const struct group groups[];

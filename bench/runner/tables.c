@@ -44,7 +44,7 @@ static void print_times(const struct page *page, const struct suite *suite,
         for (size_t i = 0; i < suite->contenders.count; i++) {
             /* With no time of snug's to divide by, a peer's own time stands. */
             if (i == 0 || row->results[0].failure)
-                table_add_estimate(&table, sample_estimate(&row->results[i].figure),
+                table_add_estimate(&table, score_time(row, i),
                                    group->kind == GROUP_PROGRAMS ? " s" : " ns");
             else
                 table_add_estimate(&table, score_ratio(row, i), "x");
@@ -56,9 +56,8 @@ static void print_times(const struct page *page, const struct suite *suite,
     table_add(&table, "%s", "");
     add_mean_ratios(&table, suite, group);
     table_end_row(&table);
-    char *caption =
-        text_format("snug's time, then each peer's time over snug's. Runs of each: %zu.",
-                    suite_repeats(suite, group));
+    char *caption = text_format("snug's time, then each peer's time over snug's. %s of %zu runs.",
+                                group->takes_best ? "Best" : "Median", suite_repeats(suite, group));
     page_print_table(page, caption, &table);
     free(caption);
 }

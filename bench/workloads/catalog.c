@@ -35,6 +35,9 @@ enum { KiB = 1 << 10, MiB = 1 << 20 };
 #define TYPED &pattern_churn, "SNUG_NEW", {64, 64}, {64, 64}, .live = 256
 #define ROUNDED(entry, align, step)                                                                \
     &pattern_churn, entry, {step, 4 * (step)}, {align, align}, .live = 256, .size_step = step
+#define FRESH(least, most) &pattern_fresh, "aligned_alloc", {least, most}, {64, 64}, .live = 1 << 16
+#define COLUMNS(entry, align, size, count)                                                         \
+    &pattern_columns, entry, {size, size}, {align, align}, .live = count
 /* Long enough for each thread to be preempted, which is what starts a lock convoy. */
 #define CROWD(count) .threads = (count), .time_factor = 2 + (count) / 16
 
@@ -82,6 +85,24 @@ const struct workload catalog[] = {
      &pattern_turnover, "malloc", {16, KiB}, {0}, .live = 2000, .threads = 2},
     {"plain", "handoff", "16 to 512 B, freed by another thread",
      &pattern_handoff, "malloc", {16, 512}, {0}, .live = 4096},
+    {"plain", "handoff-large", "1 to 60 KB, freed by another thread",
+     &pattern_handoff, "malloc", {1000, 60000}, {0}, .live = 1024},
+
+    {"fresh", "fresh-20k", "20 KiB at 64", FRESH(20 * KiB, 20 * KiB)},
+    {"fresh", "fresh-300k", "300 KiB at 64", FRESH(300 * KiB, 300 * KiB)},
+    {"fresh", "fresh-8m", "8 MiB at 64", FRESH(8 * MiB, 8 * MiB)},
+    {"fresh", "fresh-mixed", "20 KiB to 8 MiB at 64", FRESH(20 * KiB, 8 * MiB)},
+
+    {"columns", "columns-16", "16 of 40,000 B", COLUMNS("malloc", 0, 40000, 16)},
+    {"columns", "columns-32", "32 of 40,000 B", COLUMNS("malloc", 0, 40000, 32)},
+    {"columns", "columns-1mb-16", "16 of 1,000,000 B", COLUMNS("malloc", 0, 1000000, 16)},
+    {"columns", "columns-1mb-32", "32 of 1,000,000 B", COLUMNS("malloc", 0, 1000000, 32)},
+    {"columns", "columns-pow2-16", "16 of 256 KiB", COLUMNS("malloc", 0, 256 * KiB, 16)},
+    {"columns", "columns-pow2-32", "32 of 16 KiB", COLUMNS("malloc", 0, 16 * KiB, 32)},
+    {"columns", "columns-aligned-16", "16 of 64 KiB at 64",
+     COLUMNS("aligned_alloc", 64, 64 * KiB, 16)},
+    {"columns", "columns-aligned-32", "32 of 200,000 B at 64",
+     COLUMNS("aligned_alloc", 64, 200000, 32)},
 
     {"parity", "malloc-64", "64 to 256 B in steps of 64", ROUNDED("malloc", 0, 64)},
     {"parity", "aligned_alloc-64", "the same at 64", ROUNDED("aligned_alloc", 64, 64),
@@ -126,6 +147,8 @@ const struct workload catalog[] = {
      &pattern_burst, "malloc", {8, 200}, {0}, .live = 10000, CROWD(32)},
     {"threads", "handoff-16", "8 producers and 8 consumers",
      &pattern_handoff, "malloc", {16, 512}, {0}, .live = 4096, CROWD(8)},
+    {"threads", "handoff-large-8", "1 to 60 KB, from 4 producers to 4 consumers",
+     &pattern_handoff, "malloc", {1000, 60000}, {0}, .live = 1024, CROWD(4)},
 
     {"scaling", "small-x10", "small, with ten times the live set", SMALL, .live = 100000,
      .baseline = "small"},

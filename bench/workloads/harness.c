@@ -87,7 +87,7 @@ static void work(struct harness *harness, unsigned thread)
     void *state = pattern->start(harness->workload, thread);
     pthread_barrier_wait(&harness->barrier);
     if (!thread)
-        begin_phase(harness, 1, false);
+        begin_phase(harness, 1, pattern->is_cold);
 
     for (;;) {
         pthread_barrier_wait(&harness->barrier);
@@ -118,7 +118,7 @@ double harness_run(const struct workload *workload, double seconds, size_t round
     struct harness harness = {
         .workload = workload,
         .seconds = seconds * (workload->time_factor ? workload->time_factor : 1),
-        .fixed_rounds = rounds,
+        .fixed_rounds = workload->pattern->is_cold ? 1 : rounds,
     };
     pthread_barrier_init(&harness.barrier, NULL, count);
     if (workload->is_aged)

@@ -13,12 +13,13 @@ struct pattern {
     void *(*start)(const struct workload *workload, unsigned thread);
     uint64_t (*round)(void *state); /* returns the operations done; takes well under 0.1 s */
     void (*finish)(void *state);    /* may be NULL */
+    bool is_cold;                   /* its first round is timed, and is its last */
 };
 
 extern const struct pattern pattern_churn, pattern_touch, pattern_turnover, pattern_burst,
     pattern_handoff, pattern_append, pattern_double, pattern_thread_start, pattern_process_start,
     pattern_load, pattern_chain, pattern_store, pattern_atomic, pattern_natural, pattern_packed,
-    pattern_counter;
+    pattern_counter, pattern_fresh, pattern_columns;
 
 struct range {
     uint32_t least, most;

@@ -17,6 +17,7 @@ static const struct {
     [ARTIFACT_WORKLOAD] = {"workload", "bench", NULL},
     [ARTIFACT_STATIC] = {"workload-static", "bench", NULL},
     [ARTIFACT_RANDOM] = {"random", "bench", NULL},
+    [ARTIFACT_POSES] = {"poses", "bench", NULL},
 };
 
 static const char *chosen_build;

@@ -10,7 +10,8 @@ enum artifact {
     ARTIFACT_LAYOUT,
     ARTIFACT_WORKLOAD,
     ARTIFACT_STATIC,
-    ARTIFACT_RANDOM
+    ARTIFACT_RANDOM,
+    ARTIFACT_POSES
 };
 
 /* Looks in that build tree from now on. */

@@ -7,8 +7,8 @@ runner=$PWD/bench/runner/snug-bench
 brief=(--time 1 --repeats 1)
 
 every_workload_runs() {
-    "$runner" --json "${brief[@]}" --peers none aligned plain parity entry static threads scaling \
-        access -- --live 128 --rounds 1 >"$scratch/out"
+    "$runner" --json "${brief[@]}" --peers none aligned plain fresh columns parity entry static \
+        threads scaling access -- --live 128 --rounds 1 >"$scratch/out"
     holds 'all(.groups[].rows[].results[]; .nanoseconds.median > 0)'
     same "$(jq '[.groups[].rows[]] | length' "$scratch/out")" \
         "$(bench/workload --list | grep -cv ^split-atomics)"
@@ -16,7 +16,7 @@ every_workload_runs() {
 
 every_program_runs() {
     "$runner" --json "${brief[@]}" --peers none programs >"$scratch/out"
-    holds '.groups[0].rows | length == 7 and all(.results[0].peak_bytes.median > 1e7)'
+    holds '.groups[0].rows | (map(.name) - ["torch"] | length == 10) and all(.results[0].peak_bytes.median > 4e6)'
 }
 
 # SNUG_REPORT shows the requests that a workload really makes.
@@ -31,6 +31,13 @@ requests_follow_the_parameters() {
         "256 257-512 512 257-512"
     same "$(requests_of simd --seed 5)" "$(requests_of simd --seed 5)"
     [[ $(requests_of simd --seed 5) != "$(requests_of simd --seed 6)" ]]
+}
+
+fresh_blocks_are_filled_once() {
+    same "$(requests_of fresh-8m --rounds 3)" "64 4194305-8388608 32"
+    "$runner" --json --repeats 3 --peers glibc fresh-300k >"$scratch/out"
+    holds '.groups[0].rows[0].results | all(.peak_bytes.median > 256 * 1048576) and
+        (.[1].ratio.median * (.[0].nanoseconds.runs | min) / (.[1].nanoseconds.runs | min) - 1 | fabs) < 1e-6'
 }
 
 scores_add_up() {
@@ -104,6 +111,7 @@ adds_baselines_and_leaves_split_atomics_out() {
 check "every workload runs on snug" every_workload_runs
 check "every real program gives the same output on snug" every_program_runs
 check "requests follow the seed and ranges" requests_follow_the_parameters
+check "fresh blocks are filled once, and the best run counts" fresh_blocks_are_filled_once
 check "ratios, means and the worst row add up" scores_add_up
 check "footprint matches a known allocator" footprint_is_right
 check "the random workloads' means and bounds add up" scoreboard_adds_up
