@@ -77,7 +77,7 @@ scoreboard_adds_up() {
             near(.peak; $snug.peak_mib.best / (1.25 * ([$glibc, $other | .peak_mib.best] | max) + 8)) and
             near(.trimmed; $snug.trimmed_mib.best / (1.25 * $glibc.trimmed_mib.best + 8)))'
     holds '.groups[0] | .means[2].outside_bound.trimmed == ([.rows[].results[2].over_bound.trimmed | select(. > 1)] | length)'
-    same "$(grep -om1 'seed-[0-9]*' "$scratch/random/results.md")" \
+    same "$(awk '$2 ~ /^seed-/ { print $2; exit }' "$scratch/random/results.md")" \
         "$(jq -r '.groups[0].rows | max_by(.results[0].over_bound | [.time_glibc, .time_best_peer] | max).name' "$scratch/out")"
 }
 
