@@ -9,7 +9,7 @@ socket=$directory/socket
 server=$!
 unset LD_PRELOAD
 trap 'kill "$server" 2>/dev/null || :; rm -rf "$directory"' EXIT
-trap 'exit 1' ALRM HUP INT TERM
+trap 'exit 1' HUP INT TERM
 
 until [ -S "$socket" ]; do
     kill -0 "$server"

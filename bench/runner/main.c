@@ -48,7 +48,7 @@ static const struct argp_option options[] = {
     {"build", BUILD, "DIR", 0,
      "Take snug and the workloads from another build, such as a 32-bit one", 1},
     {NULL, 0, NULL, 0, "Effort:", 2},
-    {"quick", QUICK, NULL, 0, "Defaults that take about a minute", 2},
+    {"quick", QUICK, NULL, 0, "Defaults that take about two minutes", 2},
     {"seed", SEED, "N", 0, "Seed for requests, inputs and the footprint grid (default 1)", 2},
     {"seeds", SEEDS, "FIRST[,LAST]", 0,
      "The random workloads to run (default 1001,1200; tune on seeds up to 1000)", 2},

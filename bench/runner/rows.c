@@ -74,7 +74,7 @@ void rows_add_random(struct suite *suite)
 #define INPUT(name) PROGRAM_INPUTS "/" name
 
 /* Full paths, because a version manager's wrapper on PATH would be timed too. The one
- * program without a path is built with the suite. */
+ * program with a relative path is built with the suite. */
 static const struct program {
     const char *name, *package, *description, *argv[12];
     bool is_optional; /* it has a row only where its package is installed */
@@ -104,7 +104,7 @@ static const struct program {
      {"/usr/bin/ffmpeg", "-nostdin", "-v", "error", "-f", "lavfi", "-i",
       "sine=duration=260:samples_per_frame=64,aresample=48000", "-f", "md5", "-"}},
     {"fftw", "libfftw3-bin", "plan 700 transforms: blocks at 32", {"/bin/sh", INPUT("plans.sh")}},
-    {"eigen", "libeigen3-dev", "slide a std::map of 4x4 matrices: nodes at 64", {"poses"}},
+    {"eigen", "libeigen3-dev", "slide a std::map of 4x4 matrices: nodes at 64", {"bench/poses"}},
     {"torch",
      "python3-torch",
      "elementwise layers: tensors of 8 KiB to 8 MiB at 64",

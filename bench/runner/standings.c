@@ -49,7 +49,7 @@ static void print_means(const struct page *page, const struct suite *suite,
             page_add_mean(&table, scoreboard_mean(suite, i, metric), "x");
     }
     char *caption = text_format("Each peer's figure over snug's: geometric means of %zu workloads, "
-                                "best of %zu runs. Above 1, snug is better.",
+                                "best run of %zu. Above 1, snug is better.",
                                 suite_rows_run(suite, group), suite_repeats(suite, group));
     page_print_table(page, caption, &table);
     free(caption);

@@ -56,8 +56,9 @@ static void print_times(const struct page *page, const struct suite *suite,
     table_add(&table, "%s", "");
     add_mean_ratios(&table, suite, group);
     table_end_row(&table);
-    char *caption = text_format("snug's time, then each peer's time over snug's. %s of %zu runs.",
-                                group->takes_best ? "Best" : "Median", suite_repeats(suite, group));
+    char *caption = text_format(
+        "snug's time, then each peer's time over snug's. Runs of each: %zu; the %s counts.",
+        suite_repeats(suite, group), group->takes_best ? "best" : "median");
     page_print_table(page, caption, &table);
     free(caption);
 }

@@ -38,7 +38,7 @@ static void *start_processes(const struct workload *workload, unsigned thread)
     /* The owner of malloc is known by now, and the check would only add its own cost to each child.
      */
     const char *preload = getenv("LD_PRELOAD");
-    if (!thread && getenv(MALLOC_OWNER_VARIABLE) && preload && strchr(preload, ':'))
+    if (!thread && getenv(MALLOC_OWNER_LOG) && preload && strchr(preload, ':'))
         setenv("LD_PRELOAD", strchr(preload, ':') + 1, 1);
 
     char self[PATH_MAX], *path = scratch_map(PATH_MAX);

@@ -174,7 +174,7 @@ void chart_write(const struct chart *chart, int fd)
         dup2(fd, STDOUT_FILENO);
         process_exec(gnuplot, (const char *[]){"gnuplot", "--default-settings", NULL});
     }
-    if (process_wait(child, NULL))
+    if (process_wait(child))
         errx(EXIT_FAILURE, "gnuplot could not draw the chart");
     fclose(script);
 }

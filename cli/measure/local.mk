@@ -20,9 +20,11 @@ cli_measure_libmeasure_la_SOURCES = $(quantity_sources) \
 	cli/measure/export.c cli/measure/export.h \
 	cli/measure/contenders.c cli/measure/contenders.h \
 	cli/measure/artifact.c cli/measure/artifact.h \
+	cli/measure/job.c cli/measure/job.h \
 	cli/measure/process.c cli/measure/process.h \
 	cli/measure/race.c cli/measure/race.h \
 	cli/measure/sample.c cli/measure/sample.h \
+	cli/measure/server.c cli/measure/server.h \
 	cli/measure/table.c cli/measure/table.h \
 	cli/measure/text.c cli/measure/text.h \
 	cli/measure/trial.c cli/measure/trial.h

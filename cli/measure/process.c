@@ -70,17 +70,16 @@ pid_t process_fork(int orphan_signal)
     return child;
 }
 
-/* Not execvp, which hands a file that it cannot run to a shell. */
 void process_exec(const char *path, const char *const *argv)
 {
-    execv(path, (char *const *)(uintptr_t)argv);
+    execvp(path, (char *const *)(uintptr_t)argv);
     process_cannot_run(argv[0]);
 }
 
-int process_wait(pid_t child, struct rusage *usage)
+int process_wait(pid_t child)
 {
     int status;
-    if (TEMP_FAILURE_RETRY(wait4(child, &status, 0, usage)) < 0)
+    if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0)
         err(EXIT_FAILURE, "wait");
     return status;
 }

@@ -1,8 +1,7 @@
-/* What starting another program takes. No argument ever passes through a shell. */
+/* What starting another program takes. No shell ever parses an argument. */
 #ifndef SNUG_PROCESS_H
 #define SNUG_PROCESS_H
 
-#include <sys/resource.h>
 #include <sys/types.h>
 
 enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
@@ -17,10 +16,11 @@ _Noreturn void process_cannot_run(const char *name);
  */
 pid_t process_fork(int orphan_signal);
 
+/* As execvp, so /bin/sh runs a script that has no #! line. */
 _Noreturn void process_exec(const char *path, const char *const *argv);
 
-/* Returns the wait status. `usage` may be NULL. */
-int process_wait(pid_t child, struct rusage *usage);
+/* Returns the wait status. */
+int process_wait(pid_t child);
 
 /* An empty file in memory, closed on exec. */
 int process_scratch_file(void);

@@ -1,5 +1,6 @@
 #include "measure/race.h"
 
+#include "measure/server.h"
 #include "measure/text.h"
 
 #include <stdio.h>
@@ -47,20 +48,29 @@ static const char *record(struct result *result, const struct trial *trial,
             sample_add(&result->more_figures[i], strtod(strchrnul(end, '\n'), &end));
     }
     sample_add(&result->figure, figure);
-    sample_add(&result->peak_bytes, outcome->peak_bytes);
+    sample_add(&result->processor_seconds, outcome->usage.processor_seconds);
+    sample_add(&result->page_faults, outcome->usage.page_faults);
+    sample_add(&result->peak_bytes, outcome->usage.peak_bytes);
     return NULL;
 }
 
-static void run_once(struct result *result, const struct trial *trial,
-                     const struct contender *contender, const char *expected_output)
+struct outcome race_run_once(const struct trial *trial, const struct contender *contender)
 {
-    struct outcome outcome = trial_run(trial, contender);
+    return trial->load ? server_run(trial, contender) : trial_run(trial, contender);
+}
+
+static void take_turn(struct result *result, const struct trial *trial,
+                      const struct contender *contender, const char *expected_output)
+{
+    struct outcome outcome = race_run_once(trial, contender);
     const char *failure = record(result, trial, &outcome, expected_output);
     if (failure) {
         result->failure = text_printable(failure);
         sample_clear(&result->figure);
         for (size_t i = 0; i < RESULT_MORE_FIGURES; i++)
             sample_clear(&result->more_figures[i]);
+        sample_clear(&result->processor_seconds);
+        sample_clear(&result->page_faults);
         sample_clear(&result->peak_bytes);
     }
     outcome_clear(&outcome);
@@ -85,7 +95,7 @@ struct result *race_run(const char *label, const struct trial *trial,
             runs_done++;
             show_progress(label, contender.name);
             if (!results[index].failure)
-                run_once(&results[index], trial, &contender, reference.output);
+                take_turn(&results[index], trial, &contender, reference.output);
         }
     }
     hide_progress();

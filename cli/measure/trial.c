@@ -8,15 +8,12 @@
 
 #include <err.h>
 #include <fcntl.h>
-#include <signal.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-struct streams {
-    int input, output, errors, owner_log;
-};
 
 static int open_stream(const char *path, int flags)
 {
@@ -46,13 +43,8 @@ static char *last_words(int fd)
     return text_printable(newline ? newline + 1 : tail);
 }
 
-static char *explain_status(const struct trial *trial, int status, int errors)
+static char *explain_status(int status, int errors)
 {
-    if (WIFEXITED(status) && WEXITSTATUS(status) == trial->exit_status)
-        return NULL;
-    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM && trial->timeout)
-        return text_format("still running after %u s", trial->timeout);
-
     char *words = last_words(errors);
     const char *colon = *words ? ": " : "";
     char *failure = WIFEXITED(status)
@@ -72,9 +64,10 @@ static char *explain_owner(const char *owner, int errors)
     return text_format("malloc belongs to %s", owner);
 }
 
-static char *check_owner(const struct contender *contender, const struct streams *streams)
+static char *check_owner(const struct run *run)
 {
-    char *lines = text_read(streams->owner_log);
+    const struct contender *contender = run->contender;
+    char *lines = text_read(run->owner_log);
     char *failure = *lines ? NULL : text_format("the program ignores LD_PRELOAD");
     char *rest;
     for (char *line = strtok_r(lines, "\n", &rest); line && !failure;
@@ -82,68 +75,98 @@ static char *check_owner(const struct contender *contender, const struct streams
         bool is_program = !strncmp(line, MALLOC_OWNER_PROGRAM, strlen(MALLOC_OWNER_PROGRAM));
         if (contender->preload ? is_program || !text_ends_with(line, contender->preload)
                                : !is_program)
-            failure = explain_owner(line, streams->errors);
+            failure = explain_owner(line, run->errors);
     }
     free(lines);
     return failure;
 }
 
-static pid_t start(const struct trial *trial, const struct contender *contender,
-                   const struct streams *streams)
+static char *owner_log_name(int fd)
 {
-    const char *malloc_owner = contender ? checker_name() : NULL;
-    char *owner_log = process_fd_path(streams->owner_log);
-    /* Not posix_spawn: a child that shares our memory would inherit our peak as its own. */
-    pid_t child = process_fork(SIGTERM);
-    if (child) {
-        free(owner_log);
-        return child;
-    }
-
-    dup2(streams->input, STDIN_FILENO);
-    dup2(streams->output, STDOUT_FILENO);
-    dup2(streams->errors, STDERR_FILENO);
-    if (contender) {
-        if (contender->preload)
-            process_preload(contender->preload);
-        process_preload(malloc_owner);
-        process_set_min_align(contender->min_align);
-        setenv(MALLOC_OWNER_VARIABLE, owner_log, 1);
-        unsetenv("SNUG_REPORT");
-    }
-    alarm(trial->timeout);
-    if (contender && !contender->preload)
-        process_exec(trial->linked_path, trial->argv);
-    process_exec(trial->path ? trial->path : trial->argv[0], trial->argv);
+    struct stat status;
+    if (fstat(fd, &status))
+        err(EXIT_FAILURE, "fstat");
+    char *path = process_fd_path(fd);
+    char *name = text_format("%llu%s", (unsigned long long)status.st_ino, path);
+    free(path);
+    return name;
 }
 
-struct outcome trial_run(const struct trial *trial, const struct contender *contender)
+struct run trial_start(const struct trial *trial, const struct contender *contender)
 {
-    struct streams streams = {
+    struct run run = {
+        .contender = contender,
         .input = open_stream(trial->input, O_RDONLY),
         .output =
             trial->output == TRIAL_DISCARDED ? open_stream(NULL, O_RDWR) : process_scratch_file(),
         .errors = process_scratch_file(),
         .owner_log = process_scratch_file(),
     };
-    struct rusage usage;
-    double started = stopwatch_now();
-    int status = process_wait(start(trial, contender, &streams), &usage);
-    struct outcome outcome = {.seconds = stopwatch_now() - started, .exit_status = -1};
+    const char *checker = contender ? checker_name() : NULL;
+    char *owner_log = owner_log_name(run.owner_log);
+    run.started = stopwatch_now();
+    /* Not posix_spawn: a child that shares our memory would inherit our peak as its own. */
+    run.job = job_fork();
+    if (run.job.leader) {
+        free(owner_log);
+        return run;
+    }
 
-    outcome.peak_bytes = 1024 * (double)usage.ru_maxrss;
-    outcome.output = text_read(streams.output);
-    outcome.failure = explain_status(trial, status, streams.errors);
-    if (!outcome.failure && contender)
-        outcome.failure = check_owner(contender, &streams);
-    else if (WIFEXITED(status))
-        outcome.exit_status = WEXITSTATUS(status);
+    dup2(run.input, STDIN_FILENO);
+    dup2(run.output, STDOUT_FILENO);
+    dup2(run.errors, STDERR_FILENO);
+    if (contender) {
+        if (contender->preload)
+            process_preload(contender->preload);
+        process_preload(checker);
+        process_set_min_align(contender->min_align);
+        setenv(MALLOC_OWNER_LOG, owner_log, 1);
+        unsetenv("SNUG_REPORT");
+    }
+    if (contender && !contender->preload)
+        process_exec(trial->linked_path, trial->argv);
+    process_exec(trial->path ? trial->path : trial->argv[0], trial->argv);
+}
 
-    close(streams.input);
-    close(streams.output);
-    close(streams.errors);
-    close(streams.owner_log);
+bool trial_has_loaded(const struct run *run)
+{
+    return lseek(run->owner_log, 0, SEEK_END) > 0;
+}
+
+struct outcome trial_finish(struct run *run, bool is_status_good)
+{
+    struct outcome outcome = {
+        .seconds = stopwatch_now() - run->started,
+        .usage = run->job.usage,
+        .exit_status = -1,
+    };
+    outcome.leaves_processes = job_release(&run->job);
+    outcome.output = text_read(run->output);
+    if (!is_status_good)
+        outcome.failure = explain_status(run->job.status, run->errors);
+    else if (run->contender)
+        outcome.failure = check_owner(run);
+    if (!is_status_good && WIFEXITED(run->job.status))
+        outcome.exit_status = WEXITSTATUS(run->job.status);
+
+    close(run->input);
+    close(run->output);
+    close(run->errors);
+    close(run->owner_log);
     return outcome;
+}
+
+struct outcome trial_run(const struct trial *trial, const struct contender *contender)
+{
+    struct run run = trial_start(trial, contender);
+    if (job_wait(&run.job, trial->timeout ? (double)trial->timeout : INFINITY))
+        return trial_finish(&run, run.job.status == W_EXITCODE(trial->exit_status, 0));
+
+    job_stop(&run.job);
+    struct outcome outcome = trial_finish(&run, false);
+    outcome_clear(&outcome);
+    return (struct outcome){.failure = text_format("still running after %u s", trial->timeout),
+                            .exit_status = -1};
 }
 
 void outcome_clear(struct outcome *outcome)

@@ -2,7 +2,8 @@
 #ifndef SNUG_TRIAL_H
 #define SNUG_TRIAL_H
 
-#include <stdbool.h>
+#include "measure/job.h"
+
 #include <stddef.h>
 
 struct contender {
@@ -25,20 +26,38 @@ struct trial {
     const char *path;        /* the program, if not argv[0] */
     const char *linked_path; /* if set, the build of it that has snug linked in */
     enum trial_output output;
-    const char *input; /* a file for stdin, or NULL for none */
-    int exit_status;   /* the one that counts as success */
-    unsigned timeout;  /* seconds, or 0 */
+    const char *input;        /* a file for stdin, or NULL for none */
+    int exit_status;          /* the one that counts as success */
+    unsigned timeout;         /* seconds, or 0 */
+    const char *load, *ready; /* for a server: see server.h */
 };
 
 struct outcome {
     char *failure;   /* NULL after a success */
-    char *output;    /* what it printed */
+    char *output;    /* what it printed; may be NULL after a failure */
     int exit_status; /* -1 if the failure is of another kind */
-    double seconds, peak_bytes;
+    bool leaves_processes;
+    double seconds;
+    struct usage usage;
 };
 
 /* With no `contender`, the program runs as it would by itself. */
 struct outcome trial_run(const struct trial *trial, const struct contender *contender);
+
+/* The same in two steps, between which the caller waits for the job or stops it. */
+struct run {
+    const struct contender *contender;
+    int input, output, errors, owner_log;
+    double started;
+    struct job job;
+};
+
+struct run trial_start(const struct trial *trial, const struct contender *contender);
+struct outcome trial_finish(struct run *run, bool is_status_good);
+
+/* Whether the program has got as far as saying who owns its malloc. */
+bool trial_has_loaded(const struct run *run);
+
 void outcome_clear(struct outcome *outcome);
 
 #endif

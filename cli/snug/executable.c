@@ -5,6 +5,7 @@
 
 #include <fcntl.h>
 #include <link.h>
+#include <paths.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -71,6 +72,8 @@ static void inspect(struct executable *executable, const char *path, int depth)
         char *interpreter = start.text + 2 + strspn(start.text + 2, " \t");
         interpreter[strcspn(interpreter, " \t\n")] = '\0';
         inspect(executable, interpreter, depth + 1);
+    } else if (!depth) {
+        inspect(executable, _PATH_BSHELL, 1);
     }
     close(fd);
 }

@@ -237,5 +237,9 @@ int command_overhead(int argc, char **argv)
         print_chart(&grid);
     else
         print_table(&grid);
-    return EXIT_SUCCESS;
+    for (size_t i = 0; i < grid.count; i++)
+        if (!grid.costs[i].failure)
+            return EXIT_SUCCESS;
+    warnx("every allocator failed");
+    return EXIT_FAILURE;
 }

@@ -48,7 +48,7 @@ void replay_stop_recording(struct replay *replay)
     if (!replay->recorder)
         return;
     kill(replay->recorder, SIGKILL);
-    int status = process_wait(replay->recorder, NULL);
+    int status = process_wait(replay->recorder);
     if (WIFEXITED(status) && WEXITSTATUS(status))
         errx(EXIT_FAILURE, "cannot record standard input for the later runs");
     replay->recorder = 0;

@@ -1,6 +1,7 @@
 #include "command.h"
 #include "executable.h"
 #include "measure/artifact.h"
+#include "measure/probe/malloc_owner.h"
 #include "measure/process.h"
 #include "measure/text.h"
 #include "report/histogram.h"
@@ -75,6 +76,14 @@ static void print_report(const struct histogram *histogram, const char *name,
     free(title);
 }
 
+/* Returns whether the library goes by a name that this process lends it. */
+static bool preload(enum artifact artifact)
+{
+    const char *library = artifact_require(artifact), *name = process_preload_name(library);
+    process_preload(name);
+    return name != library;
+}
+
 int command_run(int argc, char **argv)
 {
     static const struct argp parser = {
@@ -90,19 +99,22 @@ int command_run(int argc, char **argv)
     struct executable executable = executable_find(arguments.program[0]);
     if (executable.obstacle)
         warnx("%s: it cannot be preloaded, and runs on its own allocator", executable.obstacle);
-    const char *library = artifact_require(ARTIFACT_LIBRARY),
-               *preload = process_preload_name(library);
-    if (!executable.is_foreign)
-        process_preload(preload);
+    bool lends_names = false;
+    if (!executable.is_foreign) {
+        lends_names |= preload(ARTIFACT_MALLOC_OWNER);
+        lends_names |= preload(ARTIFACT_LIBRARY);
+    }
     process_set_min_align(arguments.align);
 
-    /* Only a report, or a name for the library that lasts as long as we do, needs us to stay. */
-    if (!arguments.reports && preload == library)
-        process_exec(executable.path, arguments.program);
-
+    /* Only a report, or a name for a library that lasts as long as we do, needs us to stay. */
     const struct histogram *histogram = arguments.reports ? share_histogram() : NULL;
+    pid_t child = histogram || lends_names ? supervisor_fork() : 0;
+    if (!child) {
+        setenv(MALLOC_OWNER_WARNER, text_format("%d", getpid()), 1);
+        process_exec(executable.path, arguments.program);
+    }
     struct rusage usage;
-    int status = supervisor_run(executable.path, arguments.program, &usage);
+    int status = supervisor_wait(child, &usage);
     if (histogram)
         print_report(histogram, basename(arguments.program[0]), &usage);
     supervisor_exit(status);

@@ -17,16 +17,21 @@ static bool is_for_child(const siginfo_t *signal, pid_t child)
     return signal->si_signo == SIGALRM || (signal->si_signo == SIGHUP && getsid(0) == getpid());
 }
 
-int supervisor_run(const char *path, const char *const *argv, struct rusage *usage)
+pid_t supervisor_fork(void)
 {
     sigset_t all, inherited;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &inherited);
     pid_t child = process_fork(SIGKILL);
-    if (!child) {
+    if (!child)
         sigprocmask(SIG_SETMASK, &inherited, NULL);
-        process_exec(path, argv);
-    }
+    return child;
+}
+
+int supervisor_wait(pid_t child, struct rusage *usage)
+{
+    sigset_t all;
+    sigfillset(&all);
     /* The far end of a pipe must see it close when the child closes it. */
     close(STDIN_FILENO);
     close(STDOUT_FILENO);

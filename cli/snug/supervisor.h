@@ -3,9 +3,13 @@
 #define SNUG_SUPERVISOR_H
 
 #include <sys/resource.h>
+#include <sys/types.h>
 
-/* Runs the program to its end, passing on the signals meant for it. Returns its wait status. */
-int supervisor_run(const char *path, const char *const *argv, struct rusage *usage);
+/* As fork, but no signal is lost before supervisor_wait. */
+pid_t supervisor_fork(void);
+
+/* Passes on the signals meant for the child until it ends. Returns its wait status. */
+int supervisor_wait(pid_t child, struct rusage *usage);
 
 /* Ends this process with the same exit status or signal. */
 _Noreturn void supervisor_exit(int status);

@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -122,6 +123,13 @@ static uint64_t peak_resident(char *scratch, size_t size)
     return field ? strtoull(field + strlen("\nVmHWM:"), NULL, 10) * 1024 : 0;
 }
 
+/* Not argv[0], which servers overwrite to show their state in ps. */
+static const char *program_name(void)
+{
+    const char *path = (const char *)getauxval(AT_EXECFN), *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 /* Each loaded copy of the library runs this; the first prints. */
 __attribute__((destructor(101))) static void report_finish(void)
 {
@@ -130,7 +138,7 @@ __attribute__((destructor(101))) static void report_finish(void)
         return;
 
     char title[128];
-    snprintf(title, sizeof title, "%.100s (process %d)", program_invocation_short_name, getpid());
+    snprintf(title, sizeof title, "%.100s (process %d)", program_name(), getpid());
     uint64_t resident = peak_resident(tally->text, sizeof tally->text);
     size_t length = histogram_format(report->histogram, title, resident, tally->text);
     const struct log_file *log_file = &report->settings->log_file;

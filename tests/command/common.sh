@@ -34,6 +34,26 @@ subject_blocks() {
     awk '$1 == 256 && $2 == "65-128" { print $3 }' "$1" | xargs
 }
 
+# has_ended PID: it is gone, or a zombie, within a minute.
+has_ended() {
+    [[ $1 ]] || return
+    for _ in {1..600}; do
+        grep -qs '^State:.[^Z]' "/proc/$1/status" || return 0
+        sleep 0.1
+    done
+    kill -KILL "$1"
+    false
+}
+
+# A main that takes malloc's address, and $scratch/own: the same with the toy allocator built in.
+main_with_malloc='#include <stdlib.h>
+    int main(void) { void *(*volatile take)(size_t) = malloc; return !take(1); }'
+build_with_own_malloc() {
+    local top
+    top=$(dirname "$0")/../..
+    build_program own -D_GNU_SOURCE -fno-builtin -I"$top/include" "$top/tests/command/toy.c" <<<"$main_with_malloc"
+}
+
 # build_program NAME FLAG...: compiles C from stdin to $scratch/NAME.
 build_program() {
     $CC -xc - -o "$scratch/$1" "${@:2}"

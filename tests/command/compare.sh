@@ -75,15 +75,11 @@ keeps_arguments_whole() {
 }
 
 sees_through_programs() {
-    local source='#include <stdlib.h>
-        int main(void) { void *(*volatile take)(size_t) = malloc; return !take(1); }'
-    build_program stub -fno-pie -no-pie <<<"$source"
+    build_program stub -fno-pie -no-pie <<<"$main_with_malloc"
     compare --json --runs 1 "$scratch/stub"
     holds 'all(.allocators[]; .failure == null)'
 
-    local top
-    top=$(dirname "$0")/../..
-    build_program own -D_GNU_SOURCE -fno-builtin -I"$top/include" "$top/tests/command/toy.c" <<<"$source"
+    build_with_own_malloc
     refuses 1 "malloc belongs to the program $scratch/own" "$snug" compare "$scratch/own"
     refuses 1 "malloc belongs to the program $scratch/own" "$snug" compare env "$scratch/own"
 }
@@ -104,6 +100,54 @@ takes_any_library_name() {
     holds 'all(.allocators[]; .failure == null)'
 }
 
+counts_processor_time_and_faults() {
+    compare --json --runs 1 --align 16 --vs "$toy" sh -c '"$0" fill; sleep 0.2' "$subject"
+    holds 'all(.allocators[]; .processor_seconds.median > 0 and .processor_seconds.median < .seconds.median - 0.1)'
+    holds ".allocators[-2].page_faults.median * $(getconf PAGESIZE) / 1048576 | . >= 40 and . < 60"
+    compare --runs 1 --align 16 true
+    grep -E '^allocator +processor time +against glibc +page faults +against glibc$' "$scratch/out"
+}
+
+# Each run's background child starts a program during the next run, which waits for that.
+blames_nobody_for_a_background_child() {
+    local script='if [ -e "$0/waiting" ]; then echo >"$0/go"; read -r _ <"$0/done"; fi
+        : >"$0/waiting"; (read -r _ <"$0/go"; env true; echo >"$0/done") &'
+    mkfifo "$scratch/go" "$scratch/done"
+    same "$(status_of "$snug" compare --json --runs 1 sh -c "$script" "$scratch")" 0
+    echo >"$scratch/go"
+    read -r <"$scratch/done"
+    holds 'all(.allocators[]; .failure == null)'
+    grep 'leaves processes running' "$scratch/err"
+}
+
+fails_when_every_allocator_does() {
+    same "$(status_of "$snug" compare --runs 1 mkdir "$scratch/once")" 1
+    grep '^snug/16 failed: exit status 1: mkdir' "$scratch/out"
+    grep 'safe to repeat' "$scratch/err"
+}
+
+times_out_whatever_the_program_does() {
+    local script='alarm 0; $SIG{ALRM} = $SIG{TERM} = "IGNORE"; open my $log, ">", shift;
+        if (my $child = fork) { print $log $child; close $log } sleep 1000'
+    refuses 1 "still running after 2 s" "$snug" compare --timeout 2 perl -e "$script" "$scratch/child"
+    has_ended "$(cat "$scratch/child")"
+}
+
+leaves_the_programs_alarm_alone() {
+    compare --runs 1 --align 16 --timeout 100 perl -e 'exit alarm 0'
+    refuses 1 "Alarm clock" "$snug" compare --timeout 100 perl -e 'kill ALRM => $$'
+}
+
+takes_its_jobs_down_with_it() {
+    mkfifo "$scratch/pid"
+    "$snug" compare sh -c 'sleep 1000 & echo $! >"$0"; wait' "$scratch/pid" &
+    local outer=$! inner
+    read -r inner <"$scratch/pid"
+    kill "$outer"
+    wait "$outer" || same $? 143
+    has_ended "$inner"
+}
+
 shows_progress_only_on_a_terminal() {
     script -qec "'$snug' compare --runs 1 true" /dev/null | grep -F '] true on snug/64'
     same "$(status_of "$snug" compare --runs 1 true)" 0
@@ -121,6 +165,12 @@ check "keeps arguments whole" keeps_arguments_whole
 check "knows a program's own malloc from a stub" sees_through_programs
 check "displaces an allocator that the program links" displaces_a_linked_allocator
 check "takes any library name" takes_any_library_name
+check "counts processor time and page faults" counts_processor_time_and_faults
+check "blames no allocator for an earlier run's background child" blames_nobody_for_a_background_child
+check "fails when every allocator does" fails_when_every_allocator_does
+check "times out, children too, whatever the program does" times_out_whatever_the_program_does
+check "leaves the program's alarm alone" leaves_the_programs_alarm_alone
+check "takes the program's children down with it" takes_its_jobs_down_with_it
 check "shows progress only on a terminal" shows_progress_only_on_a_terminal
 check "refuses a library with no malloc" refuses 2 "'libm.so.6' is not an allocator" \
     "$snug" compare --vs libm.so.6 true

@@ -2,7 +2,7 @@ check_PROGRAMS += tests/command/histogram
 TESTS += tests/command/histogram
 EXTRA_DIST += tests/command/bench.sh tests/command/common.sh tests/command/compare.sh \
 	tests/command/installed.sh tests/command/overhead.sh tests/command/random.sh \
-	tests/command/report.sh tests/command/run.sh
+	tests/command/report.sh tests/command/run.sh tests/command/server.sh
 
 tests_command_histogram_SOURCES = tests/command/histogram.c lib/report/histogram.c
 tests_command_histogram_CFLAGS = $(test_cflags)
@@ -21,7 +21,8 @@ check_PROGRAMS += tests/command/core
 check_LTLIBRARIES += tests/command/toy.la
 TESTS += tests/command/core tests/command/run.sh
 if HAVE_BENCH_PACKAGES
-TESTS += tests/command/compare.sh tests/command/overhead.sh tests/command/installed.sh
+TESTS += tests/command/compare.sh tests/command/overhead.sh tests/command/installed.sh \
+	tests/command/server.sh
 if HAVE_CXX
 TESTS += tests/command/bench.sh
 endif

@@ -54,6 +54,12 @@ refuses_bad_sizes() {
     refuses 2 "more than 64 values" "$snug" overhead --size "$(seq -s, 65)"
 }
 
+fails_when_every_allocator_does() {
+    ulimit -v 800000
+    same "$(status_of "$snug" overhead --runs 1 --size 1g --align 16)" 1
+    grep '^snug failed .*out of memory' "$scratch/out"
+}
+
 notices_a_full_disk() {
     "$snug" overhead --runs 1 --size 1m --align 16 2>"$scratch/err" >/dev/full && false
     grep "cannot write" "$scratch/err"
@@ -61,6 +67,7 @@ notices_a_full_disk() {
 
 check "measures bytes per block" measures_bytes
 check "shows a peer's failure and its cause" shows_a_failure
+check "fails when every allocator does" fails_when_every_allocator_does
 check "writes CSV in which names stay text" writes_csv
 check "writes SVG in which names stay text" writes_svg
 check "says that gnuplot is missing" refuses 1 gnuplot env PATH=/nowhere "$snug" overhead --svg

@@ -15,6 +15,11 @@ counts_exactly() {
     grep -qx ' 256 100 2000 256 312000 60.9%' "$scratch/out"
 }
 
+keeps_its_name() {
+    reporting_to stderr "$subject" retitle allocate 2>"$scratch/err"
+    grep -x 'snug report: subject (process [0-9]*)' "$scratch/err"
+}
+
 # reports EXPECTED STEP...: the block counts on stderr.
 reports() {
     reporting_to stderr "$subject" "${@:2}" 2>&1 | cat >"$scratch/err"
@@ -64,6 +69,7 @@ survives_a_closed_pipe() {
 }
 
 check "counts what was asked and given" counts_exactly
+check "names a program that rewrites its arguments" keeps_its_name
 check "counts every thread" reports 4000 threads
 check "a forked child reports only its own blocks" reports "1000 2000" allocate fork allocate
 check "prints once with both libraries loaded" reports 1000 load "$PWD/.libs/libsnug.so" allocate

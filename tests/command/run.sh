@@ -63,7 +63,7 @@ works_with_closed_streams() {
 }
 
 keeps_other_preloads() {
-    same "$(LD_PRELOAD=libm.so.6 "$snug" run printenv LD_PRELOAD)" "$(realpath "$library"):libm.so.6"
+    [[ $(LD_PRELOAD=libm.so.6 "$snug" run printenv LD_PRELOAD) == "$(realpath "$library"):"*:libm.so.6 ]]
 }
 
 # warns_of WORDS FLAG: of a program built with FLAG, and of a script that names it as interpreter.
@@ -77,12 +77,22 @@ warns_of() {
     refuses 2 "$scratch/odd is $1" "$snug" compare "$scratch/odd"
 }
 
-uses_no_shell() {
-    echo "touch $scratch/ran" >"$scratch/bare"
+runs_a_bare_script() {
+    echo 'printf "<%s>" "$@"; "$1" usable' >"$scratch/bare"
     refuses 126 "Permission denied" "$snug" run "$scratch/bare"
     chmod +x "$scratch/bare"
-    refuses 126 "Exec format error" "$snug" run "$scratch/bare"
-    [[ ! -e $scratch/ran ]]
+    same "$(PATH=$scratch "$snug" run "$@" bare "$subject" 'a b' '$(false)')" "<$subject><a b><\$(false)>16"
+    "$snug" compare --runs 1 "$scratch/bare" "$subject"
+    chmod -x "$scratch/bare"
+}
+
+warns_of_its_own_malloc() {
+    build_with_own_malloc
+    refuses 0 "$scratch/own has its own malloc" "$snug" run "$@" "$scratch/own"
+    refuses 0 "$scratch/own has its own malloc" "$snug" run "$@" env "$scratch/own"
+    same "$("$snug" run "$@" sh -c 'echo "<$("$0" 2>&1)>"' "$scratch/own")" "<>"
+    build_program stub -fno-pie -no-pie <<<"$main_with_malloc"
+    same "$("$snug" run "$@" "$scratch/stub" 2>&1 | grep -c 'own malloc')" 0
 }
 
 # The manual must name every option that --help does.
@@ -94,7 +104,7 @@ documents_its_options() {
         "$snug" "$command" --help >"$scratch/out"
         grep "^Usage: snug $command " "$scratch/out"
         while read -r option; do
-            grep -qE "^.It Fl (.* )?-$option( |$)" "$(dirname "$0")/../../man/snug.1" || same "$option" documented
+            sed -n '/^\.TP/ { n; s/\\-/-/g; p }' "$(dirname "$0")/../../man/snug.1" | grep -E -- "--$option\b" || same "$option" documented
         done < <(sed -nE 's/^ {6}--([a-z-]+).*/\1/p' "$scratch/out" | grep -vx usage)
     done
 }
@@ -105,6 +115,8 @@ for option in -- --report; do
     check "arguments, streams and status pass through ($option)" passes_everything_on "$option"
     check "signals reach the program ($option)" passes_signals_on "$option"
     check "death by a signal passes back ($option)" dies_of_the_same_signal "$option"
+    check "a script with no #! line runs ($option)" runs_a_bare_script "$option"
+    check "a program with its own malloc is named ($option)" warns_of_its_own_malloc "$option"
 done
 check "killing snug kills the program" takes_the_child_down_with_it
 check "one report covers forks and children" reports 4000 \
@@ -119,7 +131,6 @@ check "a static position-independent program is named" warns_of "statically link
 if build_program other -m32 <<<'int main(void) { return 0; }' 2>/dev/null; then
     check "a 32-bit program is named" warns_of "a 32-bit program" -m32
 fi
-check "no shell runs a file that is not a program" uses_no_shell
 check "a missing program is status 127" refuses 127 "'no such program'" "$snug" run 'no such program'
 check "a missing command is refused" refuses 2 "missing the command" "$snug" run --report
 check "a bad alignment is refused" refuses 2 "'48' is not a power of two" "$snug" run --align 48 true

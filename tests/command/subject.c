@@ -98,6 +98,8 @@ int main(int argc, char **argv)
             fill();
         else if (!strcmp(*step, "await"))
             await_signal();
+        else if (!strcmp(*step, "retitle"))
+            memset(argv[0], '#', strlen(argv[0]));
         else if (!strcmp(*step, "die"))
             raise(SIGTERM);
         else if (strcmp(*step, "load") != 0 || !dlopen(*++step, RTLD_NOW))

@@ -24,23 +24,39 @@ static const char *owner_of_malloc(void)
     return ((const struct link_map *)object)->l_name;
 }
 
-__attribute__((constructor)) static void log_owner(void)
+/* Not dprintf: a buffer from malloc would start the heap in programs that never do. */
+static void write_line(int fd, const char *before, const char *name, const char *after)
 {
-    int saved_errno = errno;
-    const char *path = getenv(MALLOC_OWNER_VARIABLE);
-    int fd = path ? open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NONBLOCK) : -1;
-    /* A daemon may outlive the measurement and see the path name some real file, which has links.
-     */
+    char line[PATH_MAX + 64];
+    int length = snprintf(line, sizeof line, "%s%.*s%s\n", before, PATH_MAX - 1, name, after);
+    while (write(fd, line, (size_t)length) < 0 && errno == EINTR)
+        continue;
+}
+
+static void log_owner(const char *log)
+{
+    char *path;
+    unsigned long long inode = strtoull(log, &path, 10);
+    /* A process may outlive its run, and see the path name a later run's log or some real file. */
     struct stat status;
-    if (!fstat(fd, &status) && S_ISREG(status.st_mode) && !status.st_nlink) {
-        /* Not dprintf: a buffer from malloc would start the heap in programs that never do. */
-        char line[PATH_MAX + sizeof MALLOC_OWNER_PROGRAM];
+    int fd = open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NONBLOCK);
+    if (!fstat(fd, &status) && status.st_ino == inode && S_ISREG(status.st_mode) &&
+        !status.st_nlink) {
         const char *owner = owner_of_malloc();
-        int length = snprintf(line, sizeof line, "%s%.*s\n", *owner ? "" : MALLOC_OWNER_PROGRAM,
-                              PATH_MAX - 1, *owner ? owner : program_invocation_name);
-        while (write(fd, line, (size_t)length) < 0 && errno == EINTR)
-            continue;
+        write_line(fd, *owner ? "" : MALLOC_OWNER_PROGRAM, *owner ? owner : program_invocation_name,
+                   "");
     }
     close(fd);
+}
+
+__attribute__((constructor)) static void check_owner(void)
+{
+    int saved_errno = errno;
+    const char *log = getenv(MALLOC_OWNER_LOG), *warner = getenv(MALLOC_OWNER_WARNER);
+    if (log)
+        log_owner(log);
+    if (warner && strtol(warner, NULL, 10) == getpid() && !*owner_of_malloc())
+        write_line(STDERR_FILENO, "snug: ", program_invocation_name,
+                   " has its own malloc, and runs on that");
     errno = saved_errno;
 }
