@@ -7,7 +7,7 @@
 #include <stddef.h>
 
 /* Maps the tables, which stay resident and are no part of the heap. Returns their size. */
-size_t crew_prepare(const struct plan *plan);
+size_t crew_prepare(const struct plan *drawn);
 
 /* Returns once only the survivors are live. The other threads then sleep until crew_finish. */
 void crew_run(void);
