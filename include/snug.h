@@ -8,5 +8,6 @@
 #include <snug/layout.h>
 #include <snug/pool.h>
 #include <snug/version.h>
+#include <snug/zone.h>
 
 #endif

@@ -11,8 +11,10 @@
 #include <snug/arena.h>
 #include <snug/heap.h>
 #include <snug/pool.h>
+#include <snug/zone.h>
 #include <stdexcept>
 #include <type_traits>
+#include <utility>
 
 namespace snug
 {
@@ -20,19 +22,24 @@ namespace snug
 namespace detail
 {
 
-// Throws for a null result, or in a program built without exceptions stops it.
-template <class T>
-T *checked(T *result)
+// Throws, or in a program built without exceptions stops it.
+[[noreturn]] inline void fail([[maybe_unused]] int error)
 {
-    if (result)
-        return result;
 #ifdef __cpp_exceptions
-    if (errno == EINVAL)
+    if (error == EINVAL)
         throw std::invalid_argument("snug: alignment is not a power of two");
     throw std::bad_alloc();
 #else
     std::abort();
 #endif
+}
+
+template <class T>
+T *checked(T *result)
+{
+    if (!result)
+        fail(errno);
+    return result;
 }
 
 } // namespace detail
@@ -82,6 +89,30 @@ struct allocator {
     }
 };
 
+// A T in the arena, whose destructor runs at the rewind, reset or destruction that frees it.
+template <class T, class... Arguments>
+T *make(snug_arena *arena, Arguments &&...arguments)
+{
+    static_assert(!std::is_array_v<T>, "snug: make takes no array; use std::array");
+    using Object = std::remove_cv_t<T>;
+    void *storage = detail::checked(SNUG_ARENA_NEW(arena, Object));
+    Object *object;
+    if constexpr (std::is_constructible_v<Object, Arguments...>)
+        object = ::new (storage) Object(std::forward<Arguments>(arguments)...);
+    else
+        object = ::new (storage) Object{std::forward<Arguments>(arguments)...};
+
+    // Deferred last, so that the object dies before any that its constructor made.
+    if constexpr (!std::is_trivially_destructible_v<Object>) {
+        const auto destroy = [](void *data) noexcept { static_cast<Object *>(data)->~Object(); };
+        if (!snug_arena_defer(arena, destroy, object)) {
+            destroy(object);
+            detail::fail(ENOMEM);
+        }
+    }
+    return object;
+}
+
 // Owns an arena. Deallocation does nothing; reset() frees everything.
 class arena_resource final : public std::pmr::memory_resource
 {
@@ -96,6 +127,12 @@ class arena_resource final : public std::pmr::memory_resource
     {
     }
 
+    // Fills the buffer, then grows on the heap.
+    arena_resource(void *buffer, std::size_t bytes, const snug_arena_options &options)
+        : arena_(detail::checked(snug_arena_create_from(buffer, bytes, &options)))
+    {
+    }
+
     arena_resource(const arena_resource &) = delete;
     arena_resource &operator=(const arena_resource &) = delete;
 
@@ -107,6 +144,12 @@ class arena_resource final : public std::pmr::memory_resource
     snug_arena *get() const noexcept
     {
         return arena_;
+    }
+
+    template <class T, class... Arguments>
+    T *make(Arguments &&...arguments)
+    {
+        return snug::make<T>(arena_, std::forward<Arguments>(arguments)...);
     }
 
     void reset() noexcept
@@ -192,6 +235,51 @@ class pool_resource final : public std::pmr::memory_resource
     snug_pool *pool_;
     std::size_t align_, size_;
     std::pmr::memory_resource *upstream_;
+};
+
+// Owns a zone, and frees all that is left in it.
+class zone_resource final : public std::pmr::memory_resource
+{
+  public:
+    explicit zone_resource(std::size_t limit = 0) : zone_(detail::checked(snug_zone_create(limit)))
+    {
+    }
+
+    zone_resource(void *buffer, std::size_t bytes)
+        : zone_(detail::checked(snug_zone_create_in(buffer, bytes)))
+    {
+    }
+
+    zone_resource(const zone_resource &) = delete;
+    zone_resource &operator=(const zone_resource &) = delete;
+
+    ~zone_resource() override
+    {
+        snug_zone_destroy(zone_);
+    }
+
+    snug_zone *get() const noexcept
+    {
+        return zone_;
+    }
+
+  private:
+    void *do_allocate(std::size_t size, std::size_t align) override
+    {
+        return detail::checked(snug_zone_aligned_alloc(zone_, align, size));
+    }
+
+    void do_deallocate(void *block, std::size_t, std::size_t) override
+    {
+        snug_zone_free(zone_, block);
+    }
+
+    bool do_is_equal(const std::pmr::memory_resource &other) const noexcept override
+    {
+        return this == &other;
+    }
+
+    snug_zone *zone_;
 };
 
 } // namespace snug

@@ -1,4 +1,4 @@
-# What the optional tests and benchmarks of arenas and pools need.
+# What the optional tests and benchmarks of arenas, pools and zones need.
 
 # SNUG_REGION_PART(SWITCH, CONDITIONAL, DESCRIPTION, CHECKS): CHECKS add what is absent to $lacks.
 AC_DEFUN([SNUG_REGION_PART],
@@ -31,11 +31,15 @@ AC_DEFUN([SNUG_CHECK_REGION],
       AC_RUN_IFELSE([AC_LANG_PROGRAM], [], [lacks="$lacks -fsanitize=address"], [:])
       CFLAGS=$saved_CFLAGS])
 
-   SNUG_REGION_PART([region-bench], [REGION_BENCH], [the arena and pool benchmarks],
+   SNUG_REGION_PART([region-bench], [REGION_BENCH],
+     [the arena, pool and zone benchmarks and the Lua example],
      [test "$snug_cv_have_cxx" = yes || lacks="$lacks C++17"
       PKG_CHECK_MODULES([APR], [apr-1],
         [AC_CHECK_LIB([apr-1], [apr_initialize], [:], [lacks="$lacks APR"], [$APR_LIBS])],
         [lacks="$lacks APR"])
+      PKG_CHECK_MODULES([LUA], [lua5.4],
+        [AC_CHECK_LIB([lua5.4], [lua_newstate], [:], [lacks="$lacks Lua"], [$LUA_LIBS])],
+        [lacks="$lacks Lua"])
       AC_LANG_PUSH([C++])
       AC_CHECK_HEADER([boost/pool/pool.hpp], [], [lacks="$lacks Boost"])
       AC_LANG_POP([C++])])])

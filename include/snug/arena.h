@@ -15,6 +15,9 @@
 /* The most that an arena takes from a buffer at any address, beside its blocks. */
 #define SNUG_ARENA_OVERHEAD (10 * sizeof(void *) + 2 * SNUG_ARENA_ALIGN)
 
+/* The same for snug_arena_create_from. */
+#define SNUG_ARENA_SPILL_OVERHEAD (29 * sizeof(void *) + 2 * SNUG_ARENA_ALIGN)
+
 /* For snug_arena_options.keep. */
 #define SNUG_ARENA_KEEP_FIRST ((size_t)1)
 #define SNUG_ARENA_KEEP_ALL SIZE_MAX
@@ -33,7 +36,7 @@ typedef struct snug_arena_options {
 typedef struct snug_arena_stats {
     size_t asked_bytes;   /* for the blocks now live */
     size_t padding_bytes; /* lost to aligning and rounding those blocks */
-    size_t held_bytes;    /* taken from the heap, records included, or the size of the buffer */
+    size_t held_bytes;    /* taken from the heap, records included, plus the size of any buffer */
 } snug_arena_stats;
 
 /* A point to rewind to. The fields are private. */
@@ -48,6 +51,15 @@ SNUG_API snug_arena *snug_arena_create(const snug_arena_options *options);
 /* An arena that lives in `buffer`, at any address, and never leaves it. */
 SNUG_API snug_arena *snug_arena_create_in(void *buffer, size_t bytes);
 
+/* An arena that lives in `buffer` and fills it before it calls the heap. A buffer too small to be
+ * of use is left alone. Not in freestanding builds. */
+SNUG_API snug_arena *snug_arena_create_from(void *buffer, size_t bytes,
+                                            const snug_arena_options *options);
+
+/* Has `cleanup(data)` called by the rewind, reset or destruction that frees a block allocated now:
+ * newest first, and before any block is freed. If this fails, it is never called. */
+SNUG_API bool snug_arena_defer(snug_arena *arena, void (*cleanup)(void *), void *data);
+
 /* Frees every block and the arena, or hands its buffer back. NULL is ignored. */
 SNUG_API void snug_arena_destroy(snug_arena *arena);
 
@@ -60,7 +72,8 @@ SNUG_API snug_arena_stats snug_arena_get_stats(const snug_arena *arena);
  * last one allocated can grow while its chunk has room, and gives back what it sheds. */
 SNUG_API bool snug_arena_resize(snug_arena *arena, void *block, size_t old_size, size_t size);
 
-/* Resizes in place where it can, and otherwise copies to a new block. `block` may be NULL. */
+/* Resizes in place where it can, and otherwise copies to a new block, with room to double if the
+ * step was small. `block` may be NULL. */
 SNUG_API void *snug_arena_realloc(snug_arena *arena, void *block, size_t old_size, size_t size);
 SNUG_API void *snug_arena_aligned_realloc(snug_arena *arena, void *block, size_t old_size,
                                           size_t align, size_t size);
@@ -83,7 +96,7 @@ struct snug_arena_window {
     char *next, *end;
     size_t padding; /* counted in place of the bytes asked for, since it often folds to nothing */
     size_t spent;   /* on live blocks in other chunks, padding included */
-    size_t depth;   /* chunks in use, beyond the first */
+    size_t depth;   /* chunks in use beyond the first, and cleanups waiting */
 };
 SNUG_API void *snug_arena_alloc_slow(snug_arena *arena, size_t align, size_t size);
 SNUG_API void snug_arena_rewind_slow(snug_arena *arena, char *next, size_t padding, size_t spent,

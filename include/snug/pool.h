@@ -34,7 +34,8 @@ typedef struct snug_pool_stats {
     size_t slot_bytes;  /* the distance between slots */
     size_t live_slots;  /* that the program holds */
     size_t total_slots; /* live, or ready without growing */
-    size_t held_bytes;  /* taken from the heap, records included, or the size of the buffer */
+    size_t
+        held_bytes; /* taken from the heap with all records and not trimmed, or the buffer's size */
 } snug_pool_stats;
 
 /* A pool that grows on snug's heap; `options` may be NULL. Not in freestanding builds. */
@@ -52,6 +53,13 @@ SNUG_API void snug_pool_reset(snug_pool *pool);
 /* Grows the pool to at least `slots` in all, so that so many can be live with no call to the heap.
  */
 SNUG_API bool snug_pool_reserve(snug_pool *pool, size_t slots);
+
+/* Gives the system every page that holds only free slots, and returns how many bytes that adds. The
+ * slots stay the pool's. Does nothing in a buffer, and is not in freestanding builds. */
+SNUG_API size_t snug_pool_trim(snug_pool *pool);
+
+/* Whether one of the pool's slots, live or free, starts at `address`. */
+SNUG_API bool snug_pool_owns(const snug_pool *pool, const void *address);
 
 /* Counts the freed slots one by one, so that no other call pays for a counter. */
 SNUG_API snug_pool_stats snug_pool_get_stats(const snug_pool *pool);

@@ -1,17 +1,66 @@
 /* Arena blocks that start as a copy. */
+#include "arena_room.h"
 #include "host.h"
 
-#include <snug/arena.h>
-
-/* Leaves room for half as much again where it can, so that growth in small steps stays linear. */
-static void *alloc_with_room(snug_arena *arena, size_t align, size_t size)
+static void forget_room(void *data)
 {
-    size_t roomy = size <= PTRDIFF_MAX ? size + size / 2 : size;
-    void *block = snug_arena_aligned_alloc(arena, align, roomy);
-    if (!block)
-        return snug_arena_aligned_alloc(arena, align, size);
-    snug_arena_resize(arena, block, roomy, size);
+    struct room *room = data;
+    *room_slot(room->cleanup.rooms, room->block) = NULL;
+    room->cleanup.rooms->count--;
+}
+
+/* The arena's table if it can take one more room, or else a copy of twice its size. */
+static struct room_table *table_with_space(snug_arena *arena)
+{
+    struct room_table *old = arena_rooms(arena);
+    size_t old_slots = old ? (size_t)1 << old->bits : 0;
+    if (old && old->count < old_slots / 2)
+        return old;
+
+    unsigned bits = old ? old->bits + 1 : 2;
+    size_t bytes = sizeof *old + (sizeof(struct room *) << bits);
+    struct room_table *table = arena_alloc_record(arena, bytes);
+    if (!table)
+        return NULL;
+    host_zero(table, bytes);
+    table->count = old_slots / 2;
+    table->bits = bits;
+    for (size_t i = 0; i < old_slots; i++) {
+        if (old->slots[i])
+            *room_slot(table, old->slots[i]->block) = old->slots[i];
+    }
+    return table;
+}
+
+/* A block of `size` that can grow in place to `most`, whatever is allocated after it. */
+static void *alloc_with_room(snug_arena *arena, size_t align, size_t size, size_t most)
+{
+    snug_mark mark = snug_arena_mark(arena);
+    struct room_table *table = table_with_space(arena);
+    struct room *room = table ? arena_alloc_record(arena, sizeof *room) : NULL;
+    void *block = room ? snug_arena_aligned_alloc(arena, align, most) : NULL;
+    if (!block) {
+        snug_arena_rewind_slow(arena, mark.next, mark.padding, mark.spent, mark.depth);
+        return NULL;
+    }
+    arena->window.padding += most - size;
+    if (watching(arena->watch))
+        watch_resized(arena->watch, block, most, size);
+
+    room->block = block;
+    room->footprint = arena_footprint(arena, most);
+    arena_push_cleanup(arena, &room->cleanup, forget_room, room);
+    room->cleanup.rooms = table;
+    *room_slot(table, block) = room;
+    table->count++;
     return block;
+}
+
+/* Growth by half or more is linear as it is, and a small block costs less to copy than to record.
+ */
+static bool needs_room(size_t old_size, size_t size)
+{
+    return old_size > 2 * sizeof(struct room) && size > old_size && size - old_size < old_size / 2;
 }
 
 void *snug_arena_aligned_realloc(snug_arena *arena, void *block, size_t old_size, size_t align,
@@ -22,7 +71,10 @@ void *snug_arena_aligned_realloc(snug_arena *arena, void *block, size_t old_size
     if (snug_pointer_is_aligned(align, block) && snug_arena_resize(arena, block, old_size, size))
         return block;
 
-    void *moved = alloc_with_room(arena, align, size);
+    void *moved =
+        needs_room(old_size, size) ? alloc_with_room(arena, align, size, 2 * old_size) : NULL;
+    if (!moved)
+        moved = snug_arena_aligned_alloc(arena, align, size);
     if (moved)
         host_copy(moved, block, old_size < size ? old_size : size);
     return moved;

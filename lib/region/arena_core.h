@@ -12,22 +12,65 @@ struct arena_growth {
     void *(*alloc)(snug_arena *arena, size_t align, size_t size);
     /* Whether `block` is alone in the newest chunk, and that has room for it at `footprint`. */
     bool (*fits_alone)(const snug_arena *arena, const char *block, size_t footprint);
-    /* Drops the newest chunks until the arena's depth is `depth`. */
+    /* Drops the chunks that came at `depth` or later. */
     void (*unwind)(snug_arena *arena, size_t depth);
     void (*destroy)(snug_arena *arena);
 };
 
+/* A call to make at a rewind. It lies in the arena, among the blocks. */
+struct cleanup {
+    struct cleanup *older;
+    void (*run)(void *data);
+    void *data;
+    size_t depth;             /* the arena's, before this came */
+    struct room_table *rooms; /* here, since the arena's record has no word left */
+};
+
+/* SNUG_ARENA_OVERHEAD is compiled into programs, so this cannot grow. */
 struct snug_arena {
     struct snug_arena_window window;
-    char *base, *end; /* of the current chunk: base <= window.next <= window.end <= end */
-    size_t held;
-    const struct arena_growth *growth;
+    char *base, *end;         /* of the current chunk: base <= window.next <= window.end <= end */
+    struct cleanup *cleanups; /* the newest */
     struct watch *watch;
+    bool grows;           /* and so is the start of a growing_arena */
+    unsigned char margin; /* if not: the bytes of its buffer that are outside the chunk */
 };
+
+struct growing_arena {
+    snug_arena core;
+    const struct arena_growth *growth;
+    size_t held;
+};
+
+static inline const struct growing_arena *arena_growing(const snug_arena *arena)
+{
+    return (const struct growing_arena *)arena;
+}
 
 static inline size_t arena_gap(const snug_arena *arena)
 {
-    return watching(arena->watch) && arena->growth ? WATCH_GAP : 0;
+    return watching(arena->watch) && arena->grows ? WATCH_GAP : 0;
+}
+
+/* Room for a record of the arena's own, which counts as padding. */
+static inline void *arena_alloc_record(snug_arena *arena, size_t size)
+{
+    void *record = snug_arena_alloc(arena, size);
+    if (record)
+        arena->window.padding += size;
+    return record;
+}
+
+/* Marks tell older cleanups from newer by depth, since a block that shrinks moves `next` back. */
+static inline void arena_push_cleanup(snug_arena *arena, struct cleanup *cleanup,
+                                      void (*run)(void *), void *data)
+{
+    cleanup->older = arena->cleanups;
+    cleanup->run = run;
+    cleanup->data = data;
+    cleanup->depth = arena->window.depth++;
+    cleanup->rooms = arena->cleanups ? arena->cleanups->rooms : NULL;
+    arena->cleanups = cleanup;
 }
 
 /* What a block takes, but for the padding that aligns it. `size` is at most PTRDIFF_MAX. */

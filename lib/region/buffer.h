@@ -1,4 +1,4 @@
-/* The layout of a caller's buffer: the arena's or pool's record, then its blocks. */
+/* The layout of a caller's buffer: a record, then its blocks. */
 #ifndef SNUG_BUFFER_H
 #define SNUG_BUFFER_H
 

@@ -1,4 +1,5 @@
-/* All that arenas and pools ask of a C library, and what stands in for it where there is none. */
+/* All that arenas, pools and zones ask of a C library, and what stands in for it where there is
+ * none. */
 #ifndef SNUG_HOST_H
 #define SNUG_HOST_H
 
@@ -12,6 +13,7 @@
 #include <string.h>
 
 #define host_abort message_abort
+#define host_report(subject, fault) message_print("%s: %s", subject, fault)
 #define host_copy memcpy
 #define host_text_length strnlen
 
@@ -26,7 +28,7 @@ static inline void *host_no_memory(void)
     return NULL;
 }
 
-static inline void *host_bad_alignment(void)
+static inline void *host_bad_argument(void)
 {
     errno = EINVAL;
     return NULL;
@@ -43,8 +45,9 @@ static inline void *host_bad_alignment(void)
 #define host_abort(fault, address) __builtin_trap()
 #endif
 
+#define host_report(subject, fault) (void)0
 #define host_no_memory() NULL
-#define host_bad_alignment() NULL
+#define host_bad_argument() NULL
 
 static inline void host_copy(void *to, const void *from, size_t size)
 {

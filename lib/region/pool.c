@@ -9,7 +9,7 @@ _Static_assert(sizeof(snug_pool) + _Alignof(void *) - 1 <= SNUG_POOL_OVERHEAD,
 size_t pool_stride(size_t align, size_t size)
 {
     if (!snug_is_power_of_two(align))
-        (void)host_bad_alignment();
+        (void)host_bad_argument();
     else if (size > PTRDIFF_MAX || SNUG_POOL_STRIDE(align, size) > PTRDIFF_MAX)
         (void)host_no_memory();
     else
@@ -66,7 +66,7 @@ snug_pool *snug_pool_create_in(void *buffer, size_t bytes, size_t align, size_t 
     pool->first = layout.base;
     pool->watch = watch;
     if (watching(watch))
-        watch_add_span(watch, layout.base, layout.room);
+        watch_add_buffer(watch, layout.base, layout.room);
     pool_add_run(pool, pool->first, layout.room / stride);
     pool_enter_run(pool, pool->first, pool->total);
     return pool;
@@ -98,10 +98,21 @@ void snug_pool_free_slow(snug_pool *pool, void *slot)
         return;
     if (slot == pool->window.freed)
         host_abort("double free of a pool slot", slot);
-    if (!watching(pool->watch) ||
-        !watch_free_slot(pool->watch, slot, pool->gap, pool->window.stride))
+    /* A live slot has at least its first byte in bounds. */
+    if (!watching(pool->watch) || !snug_pool_owns(pool, slot) || watch_size(slot, 0, 1) == 0) {
+        if (watching(pool->watch))
+            watch_report_bad_free(slot);
         host_abort("free of an address that is not a live slot of this pool", slot);
+    }
+    watch_freed(pool->watch, slot, pool->window.stride - pool->gap);
+    watch_queue_slot(pool->watch, slot);
     pool->taken--;
+}
+
+bool snug_pool_owns(const snug_pool *pool, const void *address)
+{
+    return pool->growth ? pool->growth->owns(pool, address)
+                        : pool_run_has(pool, pool->first, pool->total, address);
 }
 
 void *snug_pool_calloc(snug_pool *pool)

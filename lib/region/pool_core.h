@@ -14,6 +14,7 @@ struct pool_growth {
     bool (*extend)(snug_pool *pool, size_t slots);
     /* Makes the first run the next. */
     void (*restart)(snug_pool *pool);
+    bool (*owns)(const snug_pool *pool, const void *address);
     void (*destroy)(snug_pool *pool);
 };
 
@@ -31,6 +32,14 @@ struct snug_pool {
 
 /* 0, with errno set, if no such slot can exist. */
 size_t pool_stride(size_t align, size_t size);
+
+/* Whether one of the run's slots starts at `address`. */
+static inline bool pool_run_has(const snug_pool *pool, const char *first, size_t slots,
+                                const void *address)
+{
+    size_t offset = (size_t)((uintptr_t)address - (uintptr_t)first);
+    return offset / pool->window.stride < slots && offset % pool->window.stride == 0;
+}
 
 /* Counts a new run of slots, and lets the inline free accept them. */
 void pool_add_run(snug_pool *pool, const char *first, size_t slots);

@@ -30,6 +30,24 @@ struct Tree {
     std::vector<Tree, snug::allocator<Tree>> children;
 };
 
+std::string obituaries;
+
+struct Mortal {
+    Mortal(snug::arena_resource &arena, char letter) : name(letter)
+    {
+        if (letter == 'p')
+            arena.make<Mortal>(arena, 'c');
+        if (letter == '!')
+            throw std::runtime_error("stillborn");
+    }
+    Mortal(const Mortal &) = delete;
+    ~Mortal()
+    {
+        obituaries += name;
+    }
+    char name;
+};
+
 } // namespace
 
 Test(adaptors, a_vector_stays_aligned_as_it_grows)
@@ -105,4 +123,53 @@ Test(adaptors, a_pool_in_a_buffer_never_leaves_it)
     cr_assert(throws<std::bad_alloc>([&] { (void)pool.allocate(513, 8); }));
     cr_assert(lies_in(pool.allocate(512, 8), 512, buffer, sizeof buffer));
     cr_assert(throws<std::bad_alloc>([&] { (void)pool.allocate(1, 1); }));
+}
+
+Test(adaptors, made_objects_are_destroyed_newest_first)
+{
+    {
+        char buffer[512];
+        snug::arena_resource arena(buffer, sizeof buffer, {});
+        cr_assert(lies_in(arena.make<Mortal>(arena, 'a'), 1, buffer, sizeof buffer));
+        cr_assert(throws<std::runtime_error>([&] { arena.make<Mortal>(arena, '!'); }));
+        arena.make<const Mortal>(arena, 'p');
+        const Wide *wide = snug::make<Wide>(arena.get(), 7);
+        cr_assert(wide->value == 7 && snug_pointer_is_aligned(256, wide));
+        cr_assert(arena.make<std::vector<int>>(3U, 9)->size() == 3);
+        arena.reset();
+        cr_assert(obituaries == "pca");
+        arena.make<Mortal>(arena, 'z');
+    }
+    cr_assert(obituaries == "pcaz");
+}
+
+Test(adaptors, an_object_with_no_room_for_its_cleanup_is_destroyed_at_once)
+{
+    char buffer[512];
+    snug::arena_resource arena(buffer, sizeof buffer);
+    snug_mark last_but_one{}, last{};
+    do
+        last_but_one = std::exchange(last, snug_arena_mark(arena.get()));
+    while (snug_arena_alloc(arena.get(), 16));
+    snug_arena_rewind(arena.get(), last_but_one);
+    cr_assert(throws<std::bad_alloc>([&] { arena.make<Mortal>(arena, 'a'); }));
+    arena.reset();
+    cr_assert(obituaries == "a");
+}
+
+Test(adaptors, containers_live_in_a_zone_and_reuse_it)
+{
+    static char buffer[64 * KIB];
+    snug::zone_resource in_buffer(buffer, sizeof buffer), capped(sizeof buffer);
+    for (snug::zone_resource *zone : {&in_buffer, &capped}) {
+        std::pmr::map<int, std::pmr::vector<Wide>> lists(zone);
+        for (int i = 0; i < 2000; i++) {
+            lists[i].resize(3);
+            cr_assert(snug_pointer_is_aligned(256, lists[i].data()));
+            lists.erase(i - 10);
+        }
+        cr_assert(throws<std::bad_alloc>([&] { lists[0].resize(300); }));
+        cr_assert(snug_zone_check(zone->get()));
+    }
+    cr_assert(capped.is_equal(capped) && !capped.is_equal(in_buffer));
 }

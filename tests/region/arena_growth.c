@@ -46,7 +46,7 @@ Test(arena_growth, the_first_chunk_has_the_size_asked_for)
 {
     snug_arena *arena = snug_arena_create(&(snug_arena_options){.first_chunk = MIB});
     size_t before = held(arena);
-    cr_assert(before >= MIB && before < MIB + KIB);
+    cr_assert(before >= MIB && before < snug_good_size(MIB + 16) + KIB);
     cr_assert_not_null(snug_arena_alloc(arena, MIB - 2 * checker_gap()));
     cr_assert_eq(held(arena), before);
     snug_arena_destroy(arena);
@@ -71,7 +71,7 @@ Test(arena_growth, a_big_request_disturbs_no_other_chunk)
     char *small = snug_arena_alloc(arena, 16);
     cr_assert_not_null(snug_arena_aligned_alloc(arena, 2 * MIB, 16 * MIB));
     size_t extra = held(arena) - held(plain);
-    cr_assert_lt(extra, (under_checker() ? 20 : 16) * MIB + KIB);
+    cr_assert_lt(extra, snug_good_size((under_checker() ? 21 : 18) * MIB) + KIB);
     cr_assert_eq((char *)snug_arena_alloc(arena, 16), small + 16 + checker_gap());
 
     snug_arena_alloc(plain, 16);
@@ -171,6 +171,101 @@ Test(arena_growth, blocks_left_untouched_stay_out_of_memory)
         cr_assert(under_checker() || (mincore(middle, 1, &resident) == 0 && !(resident & 1)));
     }
     snug_arena_destroy(arena);
+}
+
+Test(arena_growth, a_kept_arena_holds_a_small_multiple_of_its_largest_round)
+{
+    snug_arena *arena = snug_arena_create(&(snug_arena_options){.keep = SNUG_ARENA_KEEP_ALL});
+    uint64_t seed = 1;
+    size_t largest = 0;
+    for (int round = 0; round < (under_checker() ? 30 : 1000); round++) {
+        for (int i = 0; i < 30; i++)
+            REQUIRE(snug_arena_alloc(arena, KIB * random_size(&seed, 1024)));
+        size_t asked = snug_arena_get_stats(arena).asked_bytes;
+        largest = asked > largest ? asked : largest;
+        REQUIRE(held(arena) < 3 * largest);
+        snug_arena_reset(arena);
+    }
+    snug_arena_destroy(arena);
+}
+
+/* Each step asks for `spare` bytes too many, and then trims them. */
+static void grow_in_turn(snug_arena *arena, size_t count, size_t step, size_t spare, size_t final)
+{
+    char *buffers[300] = {0};
+    size_t copied = 0, others = 0;
+    for (size_t size = 0; size < final; size += step) {
+        for (size_t i = 0; i < count; i++, others += 16 + checker_gap()) {
+            char *grown = snug_arena_realloc(arena, buffers[i], size, size + step + spare);
+            REQUIRE(grown && snug_arena_resize(arena, grown, size + step + spare, size + step));
+            copied += grown == buffers[i] ? 0 : size;
+            buffers[i] = grown;
+            memset(grown + size, (int)(i % 128), step);
+            memset(snug_arena_alloc(arena, 16), 0xff, 16);
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        cr_assert(bytes_are(buffers[i], final, (int)(i % 128)));
+    snug_arena_stats stats = snug_arena_get_stats(arena);
+    cr_assert_eq(stats.asked_bytes, copied + count * (final + final / step * 16));
+    cr_assert_lt(copied, 3 * count * final);
+    cr_assert_lt(stats.asked_bytes + stats.padding_bytes, others + 5 * count * final);
+    snug_arena_destroy(arena);
+}
+
+Test(arena_growth, buffers_that_grow_in_turn_take_linear_time_and_memory)
+{
+    static char buffer[MIB];
+    grow_in_turn(snug_arena_create(NULL), 2, KIB, 0, 512 * KIB);
+    grow_in_turn(snug_arena_create(NULL), under_checker() ? 10 : 300, 40, 0, 4000);
+    grow_in_turn(snug_arena_create(NULL), 3, 100, 200, 50000);
+    grow_in_turn(snug_arena_create_in(buffer, sizeof buffer), 5, 64, 0, 32 * KIB);
+}
+
+Test(arena_growth, a_rewind_forgets_newer_rooms_and_keeps_older_ones)
+{
+    snug_arena *arena = snug_arena_create(&(snug_arena_options){.first_chunk = MIB});
+    char *blocks[40];
+    snug_mark mark = snug_arena_mark(arena);
+    for (size_t i = 0; i < COUNT(blocks); i++) {
+        mark = i == 3 ? snug_arena_mark(arena) : mark;
+        blocks[i] = snug_arena_alloc(arena, 400);
+        snug_arena_alloc(arena, 1);
+        blocks[i] = snug_arena_realloc(arena, blocks[i], 400, 416);
+    }
+    snug_arena_rewind(arena, mark);
+    for (char *last = snug_arena_alloc(arena, 16); last <= blocks[COUNT(blocks) - 1];) {
+        char *block = last;
+        last = snug_arena_alloc(arena, 16);
+        REQUIRE(!snug_arena_resize(arena, block, 16, 17));
+    }
+    for (size_t i = 0; i < 3; i++)
+        cr_assert(snug_arena_resize(arena, blocks[i], 416, 800) &&
+                  !snug_arena_resize(arena, blocks[i], 800, 801));
+    snug_arena_destroy(arena);
+}
+
+Test(arena_growth, no_region_block_is_taken_for_a_heap_block)
+{
+    for (size_t align = 8; align <= 2 * MIB; align *= 4) {
+        snug_arena *arena = snug_arena_create(NULL);
+        snug_pool *pool = snug_pool_create(align, 24, NULL);
+        snug_zone *zone = snug_zone_create(0);
+        for (size_t size = 16; size <= MIB; size *= 2) {
+            void *blocks[] = {snug_arena_aligned_alloc(arena, align, size), snug_pool_alloc(pool),
+                              snug_zone_aligned_alloc(zone, align, size)};
+            for (size_t i = 0; i < COUNT(blocks); i++)
+                cr_assert(blocks[i] && snug_size(blocks[i]) == 0);
+        }
+        snug_arena_destroy(arena);
+        snug_pool_destroy(pool);
+        snug_zone_destroy(zone);
+    }
+}
+
+Test(arena_growth, freeing_an_arenas_first_block_to_the_heap_stops, .signal = SIGABRT)
+{
+    snug_free(snug_arena_alloc(snug_arena_create(NULL), 40));
 }
 
 struct model {

@@ -17,6 +17,9 @@ build() {
 build plain mistakes.c -lsnug
 build sanitized mistakes.c -lsnug -fsanitize=address
 build sanitized-static mistakes.c .libs/libsnug.a -pthread -fsanitize=address
+build sanitized-library mistakes.c -D_GNU_SOURCE -I. -I"$top/lib" "$top"/lib/region/*.c \
+    .libs/libsnug.a -pthread -fsanitize=address
+build forks forks.c -lsnug -pthread -fsanitize=address
 build beside-sanitized beside_malloc.c -lsnug -fsanitize=address
 build beside-replaced beside_malloc.c -lsnug-malloc
 
@@ -28,7 +31,7 @@ run() {
         valgrind -q --error-exitcode=1 --leak-check=full --read-inline-info=no "$scratch/plain" "$@"
         ;;
     asan) ASAN_OPTIONS=symbolize=0 "$scratch/sanitized" "$@" ;;
-    asan-static) ASAN_OPTIONS=symbolize=0 "$scratch/sanitized-static" "$@" ;;
+    asan-*) ASAN_OPTIONS=symbolize=0 "$scratch/sanitized-${tool#asan-}" "$@" ;;
     esac
 }
 
@@ -53,7 +56,8 @@ expect() {
 }
 
 pools='pool buffer-pool'
-regions="arena big-arena buffer-arena $pools"
+zones='zone buffer-zone'
+regions="arena big-arena buffer-arena spilling-arena $pools"
 write='Invalid write of size 1'
 freed="$write.*1 bytes inside a block of size (32|24) free'd"
 
@@ -76,6 +80,17 @@ expect memcheck 'heap arena buffer-arena pool' uninitialised_read 'depends on un
 expect memcheck "heap arena $pools" leak 'in (8|9|10) blocks are definitely lost'
 expect memcheck 'arena pool' never_destroyed 'definitely lost.*snug_(arena|pool)_create'
 
+expect memcheck "$zones" correct
+expect memcheck zone overrun "$write.*0 bytes after a block of size 32"
+expect memcheck buffer-zone overrun "$write"
+expect memcheck "$zones" use_after_free "$freed"
+expect memcheck zone use_after_shrink "$write.*0 bytes after a block of size 8"
+expect memcheck zone use_after_destroy "$write"
+expect memcheck zone double_free 'Invalid free'
+expect memcheck zone uninitialised_read 'depends on uninitialised'
+expect memcheck "$zones" leak 'in (8|9|10) blocks are definitely lost'
+expect memcheck zone never_destroyed 'definitely lost.*snug_zone_create'
+
 poison='AddressSanitizer: use-after-poison'
 expect asan "$regions" correct
 expect asan 'arena buffer-arena' live_at_exit
@@ -89,6 +104,13 @@ expect asan 'arena big-arena pool' use_after_destroy "$poison"
 expect asan "$pools" use_after_free "$poison"
 expect asan "$pools" double_free "$poison"
 expect asan "$pools" interior_free 'not a live slot'
+expect asan "$zones" correct
+for action in overrun underrun use_after_free use_after_shrink double_free; do
+    expect asan "$zones" "$action" "$poison"
+done
+expect asan zone use_after_destroy "$poison"
+expect asan "$zones" interior_free 'not a live block'
+expect asan-library "$zones arena pool" correct
 expect asan-static 'arena pool' correct
 expect asan-static 'arena pool' overrun "$poison"
 
@@ -106,6 +128,7 @@ malloc_is_snugs_only_on_request() {
     "${memcheck[@]}" --soname-synonyms=somalloc=nouserintercepts "$scratch/beside-replaced" measure
 }
 
+check "a child of fork never waits for the checker's lock" "$scratch/forks"
 check "asan follows pointers in the heap's blocks" leaks_only_what_is_lost
 check "memcheck leaves libsnug-malloc its malloc on request" malloc_is_snugs_only_on_request
 

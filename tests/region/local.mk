@@ -4,7 +4,9 @@ check_PROGRAMS += tests/region/api
 TESTS += tests/region/api tests/region/examples.sh
 
 tests_region_api_SOURCES = \
-	tests/region/arena.c tests/region/arena_growth.c tests/region/pool.c tests/region/region.h
+	tests/region/arena.c tests/region/arena_cleanup.c tests/region/arena_growth.c \
+	tests/region/pool.c tests/region/pool_trim.c tests/region/region.h \
+	tests/region/zone.c tests/region/zone_model.c tests/region/zone_model.h
 tests_region_api_CFLAGS = $(test_cflags)
 tests_region_api_LDADD = tests/support/libsupport.la libsnug.la $(CRITERION_LIBS)
 
@@ -21,10 +23,15 @@ if CHECKER_TESTS
 TESTS += tests/region/checkers.sh
 endif
 
+if REGION_BENCH
+TESTS += tests/region/lua.sh
+endif
+
 if FIRMWARE_TESTS
 TESTS += tests/region/firmware.sh
 endif
 
 EXTRA_DIST += \
 	tests/region/beside_malloc.c tests/region/checkers.sh tests/region/examples.sh \
-	tests/region/firmware tests/region/firmware.sh tests/region/mistakes.c
+	tests/region/firmware tests/region/firmware.sh tests/region/forks.c tests/region/lua.sh \
+	tests/region/mistakes.c

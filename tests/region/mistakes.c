@@ -2,6 +2,7 @@
 #include <snug/arena.h>
 #include <snug/heap.h>
 #include <snug/pool.h>
+#include <snug/zone.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,11 +12,13 @@
 static char buffer[1 << 16];
 static snug_arena *arena;
 static snug_pool *pool;
-static size_t arena_block_size = SIZE;
+static snug_zone *zone;
+static size_t block_size = SIZE;
 
 static volatile char *take(void)
 {
-    char *block = arena  ? snug_arena_alloc(arena, arena_block_size)
+    char *block = arena  ? snug_arena_alloc(arena, block_size)
+                  : zone ? snug_zone_alloc(zone, block_size)
                   : pool ? snug_pool_alloc(pool)
                          : snug_malloc(SIZE);
     if (!block)
@@ -27,6 +30,8 @@ static void give_back(volatile char *block)
 {
     if (pool)
         snug_pool_free(pool, (void *)block);
+    else if (zone)
+        snug_zone_free(zone, (void *)block);
     else if (!arena)
         snug_free((void *)block);
 }
@@ -43,8 +48,10 @@ static void destroy(void)
 {
     snug_arena_destroy(arena);
     snug_pool_destroy(pool);
+    snug_zone_destroy(zone);
     arena = NULL;
     pool = NULL;
+    zone = NULL;
 }
 
 static void write_at(ptrdiff_t offset)
@@ -57,7 +64,7 @@ static void write_at(ptrdiff_t offset)
 
 static void overrun(void)
 {
-    write_at(arena ? (ptrdiff_t)arena_block_size : SIZE);
+    write_at((ptrdiff_t)block_size);
 }
 
 static void underrun(void)
@@ -69,7 +76,8 @@ static void use_after_free(void)
 {
     volatile char *block = take();
     give_back(block);
-    volatile char *successor = take();
+    /* A zone would hand the same block out again. */
+    volatile char *successor = zone ? NULL : take();
     block[1] = 1;
     give_back(successor);
 }
@@ -96,7 +104,10 @@ static void use_after_rewind(void)
 static void use_after_shrink(void)
 {
     volatile char *block = take();
-    snug_arena_resize(arena, (void *)block, arena_block_size, 8);
+    if (zone)
+        snug_zone_resize(zone, (void *)block, 8);
+    else
+        snug_arena_resize(arena, (void *)block, block_size, 8);
     block[8] = 1;
 }
 
@@ -145,6 +156,7 @@ static void never_destroyed(void)
     give_back(take());
     arena = NULL;
     pool = NULL;
+    zone = NULL;
 }
 
 static void use_correctly(void)
@@ -152,19 +164,40 @@ static void use_correctly(void)
     for (int round = 0; round < 3; round++) {
         volatile char *blocks[200];
         for (int i = 0; i < 200; i++)
-            blocks[i] = memset((void *)take(), i, arena ? arena_block_size : SIZE);
+            blocks[i] = memset((void *)take(), i, block_size);
         for (int i = 0; i < 200; i++) {
             if (blocks[i][20] != (char)i)
                 abort();
             give_back(blocks[i]);
         }
+        if (pool)
+            snug_pool_trim(pool);
         reset();
     }
+}
+
+/* Grows two blocks in turn, and in a zone uses their rounding too. */
+static void grow_correctly(void)
+{
+    char *blocks[2] = {0};
+    for (size_t size = 0; size < 2000; size += 50) {
+        for (int i = 0; i < 2; i++) {
+            blocks[i] = zone ? snug_zone_realloc(zone, blocks[i], size + 50)
+                             : snug_arena_realloc(arena, blocks[i], size, size + 50);
+            if (size > 0 && blocks[i][size - 1] != 1)
+                abort();
+            memset(blocks[i], 1, zone && i ? snug_zone_size(zone, blocks[i]) : size + 50);
+        }
+    }
+    if (zone && !snug_zone_check(zone))
+        abort();
 }
 
 static void correct(void)
 {
     use_correctly();
+    if (arena || zone)
+        grow_correctly();
     destroy();
     memset(buffer, 0, sizeof buffer);
 }
@@ -201,11 +234,18 @@ static void open_source(const char *name)
         arena = snug_arena_create(NULL);
     } else if (strcmp(name, "big-arena") == 0) {
         arena = snug_arena_create(NULL);
-        arena_block_size = 1 << 16;
+        block_size = 1 << 16;
     } else if (strcmp(name, "buffer-arena") == 0) {
         /* A buffer has no gaps, so only the rounding lies between blocks. */
         arena = snug_arena_create_in(buffer + 1, sizeof buffer - 1);
-        arena_block_size = SIZE - 8;
+        block_size = SIZE - 8;
+    } else if (strcmp(name, "spilling-arena") == 0) {
+        arena = snug_arena_create_from(buffer + 1, 2000, NULL);
+    } else if (strcmp(name, "zone") == 0) {
+        zone = snug_zone_create(0);
+    } else if (strcmp(name, "buffer-zone") == 0) {
+        zone = snug_zone_create_in(buffer + 1, sizeof buffer - 1);
+        block_size = SIZE - 8;
     } else if (strcmp(name, "pool") == 0) {
         pool = snug_pool_create(16, SIZE, NULL);
     } else if (strcmp(name, "buffer-pool") == 0) {

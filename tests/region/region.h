@@ -1,4 +1,4 @@
-/* What the arena and pool tests share. */
+/* What the arena, pool and zone tests share. */
 #ifndef TESTS_REGION_H
 #define TESTS_REGION_H
 
@@ -10,6 +10,7 @@
 #include <snug/arena.h>
 #include <snug/heap.h>
 #include <snug/pool.h>
+#include <snug/zone.h>
 #include <string.h>
 
 #define assert_fails(error, call)                                                                  \

@@ -49,5 +49,5 @@ endif
 tests_system_fuzzer_SOURCES = $(core_sources) \
 	tests/support/model.c tests/support/support.c \
 	tests/system/fuzz/arena.c tests/system/fuzz/fuzz.h tests/system/fuzz/main.c \
-	tests/system/fuzz/pool.c
+	tests/system/fuzz/pool.c tests/region/zone_model.c
 tests_system_fuzzer_CFLAGS = $(test_cflags) -fsanitize=fuzzer

@@ -1,25 +1,12 @@
 /* A pool on the heap: a list of chunks that only grows, each holding one run of slots. */
 #include "region/host.h"
-#include "region/hosted/chunk.h"
-#include "region/pool_core.h"
+#include "region/hosted/heap_pool.h"
 
 #include <snug/heap.h>
 #include <sys/param.h>
 
-struct heap_pool {
-    _Alignas(2 * SNUG_CACHE_LINE) struct chunk *oldest;
-    struct chunk *newest;
-    struct chunk *unentered; /* the first not entered since the last reset */
-    size_t align;
-    size_t limit;
-    /* On an odd cache line, so that it never shares a cache set with the links of aligned slots. */
-    _Alignas(SNUG_CACHE_LINE) snug_pool core;
-};
-
-static struct heap_pool *heap_pool_of(snug_pool *core)
-{
-    return (void *)((char *)core - offsetof(struct heap_pool, core));
-}
+/* A chunk loses up to one alignment to its lead, so a full one is this many at least. */
+#define FULL_ALIGNMENTS 32
 
 static bool extend(snug_pool *core, size_t slots)
 {
@@ -28,7 +15,9 @@ static bool extend(snug_pool *core, size_t slots)
     if (slots > allowed || __builtin_mul_overflow(slots, core->window.stride, &size) ||
         __builtin_add_overflow(size, core->gap, &size))
         return false;
-    struct chunk *chunk = chunk_create(core->watch, pool->align, size);
+    struct chunk *chunk = chunk_table_reserve(&pool->chunks, SIZE_MAX, &core->held)
+                              ? chunk_create(core->watch, pool->align, size)
+                              : NULL;
     if (!chunk)
         return false;
 
@@ -37,6 +26,7 @@ static bool extend(snug_pool *core, size_t slots)
     pool->newest = chunk;
     if (!pool->unentered)
         pool->unentered = chunk;
+    chunk_table_insert(&pool->chunks, chunk);
     core->held += chunk->held;
     pool_add_run(core, chunk->base + core->gap, chunk->slots);
     return true;
@@ -47,7 +37,10 @@ static bool grow(struct heap_pool *pool)
 {
     snug_pool *core = &pool->core;
     size_t stride = core->window.stride;
-    size_t size = MIN(MAX(core->total * stride, CHUNK_FIRST_SIZE), CHUNK_FULL_SIZE);
+    size_t size = MAX(core->total * stride, CHUNK_FIRST_SIZE);
+    if (size / FULL_ALIGNMENTS > pool->align)
+        size = MIN(size, MAX(CHUNK_FULL_SIZE, FULL_ALIGNMENTS * pool->align)) -
+               MAX(pool->align, CHUNK_LEAD);
     for (size_t slots = MIN(MAX(size / stride, 1), pool->limit - core->total); slots; slots /= 2) {
         if (extend(core, slots))
             return true;
@@ -58,6 +51,13 @@ static bool grow(struct heap_pool *pool)
 static bool advance(snug_pool *core)
 {
     struct heap_pool *pool = heap_pool_of(core);
+    if (pool->next_idle < pool->idle_count) {
+        const struct idle_run *run = &pool->idle[pool->next_idle++];
+        core->held += run->released;
+        pool->released -= run->released;
+        pool_enter_run(core, run->first, run->slots);
+        return true;
+    }
     if (!pool->unentered && !grow(pool))
         return false;
     struct chunk *chunk = pool->unentered;
@@ -70,18 +70,29 @@ static void restart(snug_pool *core)
 {
     struct heap_pool *pool = heap_pool_of(core);
     pool->unentered = pool->oldest;
+    heap_pool_forget_idle(pool);
+}
+
+static bool owns(const snug_pool *core, const void *address)
+{
+    const struct chunk_table *chunks = &heap_pool_of(core)->chunks;
+    if (chunks->count == 0)
+        return false;
+    const struct chunk *chunk = chunks->entries[chunk_table_find(chunks, address)].chunk;
+    return pool_run_has(core, chunk->base + core->gap, chunk->slots, address);
 }
 
 static void destroy(snug_pool *core)
 {
     struct heap_pool *pool = heap_pool_of(core);
-    chunk_destroy_list(core->watch, pool->oldest);
+    heap_pool_forget_idle(pool);
+    chunk_table_destroy(&pool->chunks, core->watch);
     if (watching(core->watch))
         watch_stop(core->watch);
     SNUG_DELETE(pool);
 }
 
-static const struct pool_growth on_heap = {advance, extend, restart, destroy};
+static const struct pool_growth on_heap = {advance, extend, restart, owns, destroy};
 
 snug_pool *snug_pool_create(size_t align, size_t size, const snug_pool_options *options)
 {

@@ -1,224 +1,165 @@
-#include "region/watch.h"
-
+/* One watch: its spans, and the blocks in them. */
 #include "platform/checker.h"
-#include "platform/lock.h"
 #include "platform/memcheck.h"
 #include "platform/message.h"
-#include "platform/shared.h"
+#include "region/hosted/watch_list.h"
 
 #include <snug/heap.h>
-#include <snug/pool.h>
-
-/* Each is a group of its own to memcheck, which can cut a group only at one address. */
-struct span {
-    struct span *next;
-    char *base;
-    size_t size;
-};
-
-struct watch {
-    struct watch *next, **link;
-    struct span *spans; /* newest first */
-    bool on_heap;
-    /* Memcheck's leak search dies on a block within a block. So in a buffer that overlaps another
-     * watch, memory is allowed and forbidden as usual but no block goes on record. */
-    bool nested;
-    struct snug_pool_link *oldest, *newest; /* the queue of free slots */
-};
-
-#define MOST_RETIRED_BYTES ((size_t)64 << 20)
-
-PROCESS_WIDE struct watch_list {
-    struct lock lock;    /* also covers changes to any watch's spans */
-    struct watch *first; /* every watch, to find what a new buffer overlaps */
-    struct span *oldest_retired, *newest_retired;
-    size_t retired_bytes;
-} snug_private_watches;
-
-static struct watch_list *const watches = &snug_private_watches;
 
 static void *new_record(size_t size)
 {
     void *record = snug_calloc(1, size);
     if (!record)
-        message_abort("no memory to track an arena or pool for the memory checker", NULL);
+        message_abort("no memory to track an arena, pool or zone for the memory checker", NULL);
     return record;
-}
-
-static bool within(const void *address, const void *base, size_t size)
-{
-    return (uintptr_t)address - (uintptr_t)base < size;
-}
-
-static struct span *find_span(const struct watch *watch, const void *address)
-{
-    struct span *span = watch->spans;
-    while (span && !within(address, span->base, span->size))
-        span = span->next;
-    return span;
-}
-
-static struct watch *start(bool on_heap, bool nested)
-{
-    struct watch *watch = new_record(sizeof *watch);
-    watch->on_heap = on_heap;
-    watch->nested = nested;
-
-    lock_acquire(&watches->lock);
-    watch->link = &watches->first;
-    watch->next = watches->first;
-    if (watch->next)
-        watch->next->link = &watch->next;
-    watches->first = watch;
-    lock_release(&watches->lock);
-    return watch;
 }
 
 struct watch *watch_start_on_heap(void)
 {
-    return checker_is_present() ? start(true, false) : NULL;
-}
-
-enum overlap {
-    APART,
-    HOLDS_BUFFER,
-    /* The watched buffer is being used again, though what lived in it was not destroyed. */
-    OVERWRITTEN,
-    PARTLY_OVERWRITTEN,
-};
-
-static enum overlap overlap_of(const struct watch *watch, const char *buffer, size_t bytes)
-{
-    const struct span *span = watch->spans;
-    if (find_span(watch, buffer))
-        return HOLDS_BUFFER;
-    if (watch->on_heap || !span || !within(span->base, buffer, bytes))
-        return APART;
-    return within(span->base + span->size - 1, buffer, bytes) ? OVERWRITTEN : PARTLY_OVERWRITTEN;
+    if (!checker_is_present())
+        return NULL;
+    struct watch *watch = new_record(sizeof *watch);
+    watch_list_add(watch);
+    return watch;
 }
 
 struct watch *watch_start_in_buffer(void *buffer, size_t bytes)
 {
-    if (!checker_is_present())
-        return NULL;
-    for (;;) {
-        bool nested = false;
-        lock_acquire(&watches->lock);
-        struct watch *other = watches->first;
-        for (; other; other = other->next) {
-            enum overlap overlap = overlap_of(other, buffer, bytes);
-            /* Stopping a watch changes all its memory, which outside the buffer may be in use. */
-            if (overlap == OVERWRITTEN)
-                break;
-            if (overlap == PARTLY_OVERWRITTEN)
-                checker_allow(buffer, bytes);
-            nested = nested || overlap != APART;
-        }
-        lock_release(&watches->lock);
-        if (!other)
-            return start(false, nested);
-        watch_stop(other);
+    struct watch *watch = watch_start_on_heap(), *overwritten;
+    while (watch && (overwritten = watch_list_claim(buffer, bytes, &watch->nested)))
+        watch_stop(overwritten);
+    return watch;
+}
+
+static void add_span(struct watch *watch, char *base, size_t size, bool is_chunk)
+{
+    struct span *span = new_record(sizeof *span);
+    *span = (struct span){watch->spans, base, size, is_chunk};
+    watch_list_store(&watch->spans, span);
+    /* Each half of a gap is described by the block next to it. */
+    checker_open_group(span, is_chunk ? WATCH_GAP / 2 : 0);
+    checker_forbid(base, size);
+}
+
+void watch_add_buffer(struct watch *watch, char *base, size_t size)
+{
+    add_span(watch, base, size, false);
+}
+
+void watch_add_chunk(struct watch *watch, char *base, size_t size)
+{
+    /* Shrunk to its first byte, the chunk no longer stands in for its blocks in reports. */
+    memcheck_resized(base, size, 1);
+    add_span(watch, base, size, true);
+}
+
+static void free_span(struct span *span)
+{
+    checker_allow(span->base, span->size);
+    if (span->is_chunk)
+        snug_free(span->base);
+    snug_free(span);
+}
+
+static void remove_span(struct span **link)
+{
+    struct span *span = *link;
+    watch_list_store(link, span->next);
+    checker_keep_blocks_within(span, NULL, 0);
+    checker_close_group(span);
+    if (span->is_chunk)
+        memcheck_resized(span->base, 1, span->size);
+    if (!span->is_chunk || !checker_is_sanitizer()) {
+        free_span(span);
+        return;
     }
+    /* AddressSanitizer does not see the heap's frees, so a chunk stays forbidden for a while. */
+    checker_forbid(span->base, span->size);
+    watch_list_retire(span);
+    while ((span = watch_list_take_expired()))
+        free_span(span);
+}
+
+void watch_remove_chunk(struct watch *watch, const char *base)
+{
+    struct span **link = &watch->spans;
+    while ((*link)->base != base)
+        link = &(*link)->next;
+    remove_span(link);
 }
 
 void watch_stop(struct watch *watch)
 {
     while (watch->spans)
-        watch_remove_span(watch, watch->spans->base);
-
-    lock_acquire(&watches->lock);
-    *watch->link = watch->next;
-    if (watch->next)
-        watch->next->link = watch->link;
-    lock_release(&watches->lock);
+        remove_span(&watch->spans);
+    watch_list_remove(watch);
     snug_free(watch);
 }
 
-void watch_add_span(struct watch *watch, char *base, size_t size)
+void watch_exempt(void *records, size_t size)
 {
-    struct span *span = new_record(sizeof *span);
-    *span = (struct span){watch->spans, base, size};
-    lock_acquire(&watches->lock);
-    watch->spans = span;
-    lock_release(&watches->lock);
-
-    /* Shrunk into its leading gap, the chunk no longer stands in for its blocks in reports. */
-    if (watch->on_heap)
-        memcheck_resized(base, size, 1);
-    /* Each half of a gap is described by the block next to it. */
-    checker_open_group(span, watch->on_heap ? WATCH_GAP / 2 : 0);
-    checker_forbid(base, size);
+    checker_allow(records, size);
 }
 
-static void free_heap_span(struct span *span)
+void watch_look_away(void)
 {
-    checker_allow(span->base, span->size);
-    snug_free(span->base);
-    snug_free(span);
+    memcheck_look_away();
 }
 
-/* AddressSanitizer does not see the heap's frees, so a span stays forbidden for a while first. */
-static void retire(struct span *span)
+void watch_look_back(void)
 {
-    checker_forbid(span->base, span->size);
-    span->next = NULL;
-    lock_acquire(&watches->lock);
-    *(watches->oldest_retired ? &watches->newest_retired->next : &watches->oldest_retired) = span;
-    watches->newest_retired = span;
-    watches->retired_bytes += span->size;
-    while (watches->oldest_retired && watches->retired_bytes > MOST_RETIRED_BYTES) {
-        struct span *oldest = watches->oldest_retired;
-        watches->oldest_retired = oldest->next;
-        watches->retired_bytes -= oldest->size;
-        free_heap_span(oldest);
-    }
-    lock_release(&watches->lock);
+    memcheck_look_back();
 }
 
-void watch_remove_span(struct watch *watch, const char *base)
+/* The group in which memcheck has a block on record, or NULL. */
+static const struct span *group_of(const struct watch *watch, const void *block)
 {
-    struct span **link = &watch->spans;
-    while ((*link)->base != base)
-        link = &(*link)->next;
-    struct span *span = *link;
-    lock_acquire(&watches->lock);
-    *link = span->next;
-    lock_release(&watches->lock);
-
-    checker_keep_blocks_within(span, NULL, 0);
-    checker_close_group(span);
-    if (!watch->on_heap) {
-        checker_allow(span->base, span->size);
-        snug_free(span);
-        return;
-    }
-    memcheck_resized(span->base, 1, span->size);
-    if (checker_is_sanitizer())
-        retire(span);
-    else
-        free_heap_span(span);
+    const struct span *span = watch_find_span(watch, block);
+    return span->is_chunk || !watch->nested ? span : NULL;
 }
 
 void watch_allocated(struct watch *watch, void *block, size_t size)
 {
-    if (!watch->nested)
-        checker_add_block(find_span(watch, block), block, size);
+    const struct span *group = group_of(watch, block);
+    if (group)
+        checker_add_block(group, block, size);
     checker_allow(block, size);
 }
 
 void watch_resized(struct watch *watch, void *block, size_t old_size, size_t size)
 {
-    if (!watch->nested)
-        checker_resize_block(find_span(watch, block), block, size);
+    const struct span *group = group_of(watch, block);
+    if (group)
+        checker_resize_block(group, block, size);
     if (size > old_size)
         checker_allow((char *)block + old_size, size - old_size);
     else
         checker_forbid((char *)block + size, old_size - size);
 }
 
+void watch_freed(struct watch *watch, void *block, size_t size)
+{
+    const struct span *group = group_of(watch, block);
+    if (group)
+        checker_remove_block(group, block);
+    checker_forbid(block, size);
+}
+
+size_t watch_size(void *block, size_t least, size_t most)
+{
+    while (most > least && checker_is_forbidden((char *)block + most - 1))
+        most--;
+    return most;
+}
+
+void watch_report_bad_free(void *address)
+{
+    checker_report_bad_free(address);
+}
+
 void watch_cut(struct watch *watch, char *from, char *end)
 {
-    struct span *span = find_span(watch, end - 1);
+    struct span *span = watch_find_span(watch, end - 1);
     checker_keep_blocks_within(span, span->base, (size_t)(from - span->base));
     checker_forbid(from, (size_t)(end - from));
 }
@@ -250,21 +191,6 @@ void *watch_take_slot(struct watch *watch)
         checker_forbid(slot, sizeof *slot);
     }
     return slot;
-}
-
-bool watch_free_slot(struct watch *watch, void *slot, size_t lead, size_t stride)
-{
-    struct span *span = find_span(watch, slot);
-    if (!span || checker_is_forbidden(slot) ||
-        ((size_t)((char *)slot - span->base) - lead) % stride) {
-        checker_report_bad_free(slot);
-        return false;
-    }
-    if (!watch->nested)
-        checker_remove_block(span, slot);
-    checker_forbid(slot, stride);
-    watch_queue_slot(watch, slot);
-    return true;
 }
 
 void watch_free_all_slots(struct watch *watch)

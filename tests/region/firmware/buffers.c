@@ -8,6 +8,11 @@
 
 static char memory[1024];
 
+static void count_call(void *calls)
+{
+    ++*(int *)calls;
+}
+
 static int check_arena(char *buffer, size_t bytes, size_t align)
 {
     CHECK(!snug_arena_create_in(buffer, 16));
@@ -31,7 +36,10 @@ static int check_arena(char *buffer, size_t bytes, size_t align)
     CHECK(snug_arena_alloc(arena, 1) == text + 112);
     char *moved = snug_arena_realloc(arena, text, 100, 200);
     CHECK(moved == text + 128 && moved[2] == 'c' && moved[3] == '\0');
+    int calls = 0;
+    CHECK(snug_arena_defer(arena, count_call, &calls));
     snug_arena_reset(arena);
+    CHECK(calls == 1);
     CHECK(snug_arena_alloc(arena, bytes - SNUG_ARENA_OVERHEAD) == text);
     snug_arena_destroy(arena);
     return 0;
@@ -52,6 +60,7 @@ static int check_pool(char *buffer, size_t align)
         CHECK(slot == first + count * stride && slot + stride <= buffer + bytes && slot[6] == 0);
     CHECK(count >= 3 && snug_pointer_is_aligned(align, first));
 
+    CHECK(snug_pool_owns(pool, first + stride) && !snug_pool_owns(pool, first + 1));
     snug_pool_free(pool, first);
     snug_pool_free(pool, first + stride);
     snug_pool_free(pool, NULL);

@@ -15,12 +15,14 @@ struct block {
 static struct {
     snug_arena *arena;
     char *buffer; /* NULL for an arena on the heap */
-    size_t limit; /* the buffer's size, or the option; 0 for none */
+    char *spilling_buffer;
+    size_t cleanups; /* waiting */
+    size_t limit;    /* the buffer's size, or the option; 0 for none */
     struct block blocks[MOST_BLOCKS];
     size_t count;
     struct {
         snug_mark mark;
-        size_t count;
+        size_t count, cleanups;
     } marks[MOST_MARKS];
     size_t depth;
 } model;
@@ -46,6 +48,10 @@ static void create(uint64_t choice)
         model.buffer = snug_malloc(offset + model.limit);
         model.arena = snug_arena_create_in(model.buffer + offset, model.limit);
         model.limit += offset;
+    } else if (random_below(&choice, 3) == 0) {
+        size_t bytes = random_size(&choice, BUFFER_BYTES);
+        model.spilling_buffer = snug_malloc(bytes);
+        model.arena = snug_arena_create_from(model.spilling_buffer, bytes, NULL);
     } else {
         model.limit = random_below(&choice, 3) ? 0 : 64 * KIB + random_size(&choice, MIB);
         model.arena = snug_arena_create(&(snug_arena_options){
@@ -60,6 +66,7 @@ static void create(uint64_t choice)
 static void record(size_t index, char *start, size_t align, size_t size)
 {
     REQUIRE(snug_pointer_is_aligned(align, start) && snug_pointer_is_aligned(16, start));
+    REQUIRE(snug_size(start) == 0);
     REQUIRE(!model.buffer || (start >= model.buffer && start + size <= model.buffer + model.limit));
     REQUIRE(!model.limit || snug_arena_get_stats(model.arena).held_bytes <= model.limit);
     model.blocks[index] = (struct block){memset(start, filling(index), size), size};
@@ -90,6 +97,8 @@ static void change_size(uint64_t choice, size_t align, size_t size)
     size_t index = model.count - random_size(&choice, model.count - first);
     struct block old = model.blocks[index];
     char *start = old.start;
+    if (random_below(&choice, 2))
+        size = old.size - old.size / 8 + random_below(&choice, old.size / 2 + 1);
     if (random_below(&choice, 2)) {
         start = snug_arena_aligned_realloc(model.arena, old.start, old.size, align, size);
         if (refused(start))
@@ -104,6 +113,11 @@ static void change_size(uint64_t choice, size_t align, size_t size)
     record(index, start, align, size);
 }
 
+static void clean_up(void *number)
+{
+    REQUIRE((uintptr_t)number == --model.cleanups);
+}
+
 void arena_model_step(uint64_t choice)
 {
     if (!model.arena)
@@ -112,22 +126,26 @@ void arena_model_step(uint64_t choice)
     size_t align = snug_alignment_of(random_size(&choice, 1 << 15)) << random_below(&choice, 8);
     size_t operation = random_below(&choice, 32);
     errno = 0;
-    if (operation < 18 && model.count < MOST_BLOCKS) {
+    if (operation == 0) {
+        model.cleanups += snug_arena_defer(model.arena, clean_up, (void *)model.cleanups);
+    } else if (operation < 14 && model.count < MOST_BLOCKS) {
         allocate(align, size, operation < 6);
     } else if (operation < 26) {
         change_size(choice, align, size);
     } else if (operation < 29 && model.depth < MOST_MARKS) {
         model.marks[model.depth].mark = snug_arena_mark(model.arena);
+        model.marks[model.depth].cleanups = model.cleanups;
         model.marks[model.depth++].count = model.count;
     } else if (operation < 31 && model.depth > 0) {
         model.depth = random_size(&choice, model.depth);
         drop_blocks_from(model.marks[model.depth - 1].count);
         snug_arena_rewind(model.arena, model.marks[model.depth - 1].mark);
+        REQUIRE(model.cleanups == model.marks[model.depth - 1].cleanups);
     } else {
         drop_blocks_from(0);
         model.depth = 0;
         snug_arena_reset(model.arena);
-        REQUIRE(snug_arena_get_stats(model.arena).asked_bytes == 0);
+        REQUIRE(snug_arena_get_stats(model.arena).asked_bytes == 0 && model.cleanups == 0);
     }
 }
 
@@ -135,6 +153,8 @@ void arena_model_clear(void)
 {
     drop_blocks_from(0);
     snug_arena_destroy(model.arena);
+    REQUIRE(model.cleanups == 0);
+    snug_free(model.spilling_buffer);
     snug_free(model.buffer);
     memset(&model, 0, sizeof model);
 }

@@ -54,6 +54,7 @@ static void allocate(bool zeroed)
         return;
     }
     REQUIRE(snug_pointer_is_aligned(model.align, slot));
+    REQUIRE(snug_pool_owns(model.pool, slot) && snug_size(slot) == 0);
     REQUIRE(model.buffer
                 ? slot >= model.buffer && slot + model.size <= model.buffer + model.buffer_bytes
                 : model.count < model.promised);
@@ -86,6 +87,8 @@ void pool_model_step(uint64_t choice)
     if (operation < 17) {
         for (; repeats > 0 && model.count < MOST_SLOTS; repeats--)
             allocate(operation < 5);
+    } else if (operation < 19) {
+        snug_pool_trim(model.pool);
     } else if (operation < 30) {
         for (; repeats > 0 && model.count > 0; repeats--)
             snug_pool_free(model.pool, take_out(random_below(&choice, model.count)));
