@@ -1,7 +1,7 @@
 // snug's arena against APR pools, obstack and std::pmr::monotonic_buffer_resource. An operation is
 // an allocation and a first write; a pass ends by freeing everything. Every contender is set up to
 // keep its memory between passes, so none is charged for page faults.
-#include "table.hpp"
+#include "compare.hpp"
 
 #include <apr_pools.h>
 #include <cstdint>
@@ -9,7 +9,6 @@
 #include <memory>
 #include <memory_resource>
 #include <obstack.h>
-#include <random>
 #include <snug/arena.h>
 #include <utility>
 
@@ -157,24 +156,20 @@ template <class Arena, class Size>
 }
 
 template <class Arena>
-Timings run()
+double run(const Workload &workload)
 {
-    std::minstd_rand random(1);
+    uint64_t seed = random_seed(1, 0);
     uint8_t sizes[mixed_count];
     for (uint8_t &size : sizes)
-        size = static_cast<uint8_t>(8 + random() % (most_size - 7));
+        size = static_cast<uint8_t>(8 + random_below(&seed, most_size - 7));
 
-    Timings timings;
-    for (const Workload &workload : workloads) {
-        Arena arena(workload.blocks * (workload.mixed ? most_size : node_size) + 4096);
-        timings.push_back(time_passes(workload.blocks, [&] {
-            if (workload.mixed)
-                fill(&arena, workload.blocks, [&](size_t i) { return sizes[i % mixed_count]; });
-            else
-                fill(&arena, workload.blocks, [](size_t) { return node_size; });
-        }));
-    }
-    return timings;
+    Arena arena(workload.blocks * (workload.mixed ? most_size : node_size) + 4096);
+    return time_passes(workload.blocks, [&] {
+        if (workload.mixed)
+            fill(&arena, workload.blocks, [&](size_t i) { return sizes[i % mixed_count]; });
+        else
+            fill(&arena, workload.blocks, [](size_t) { return node_size; });
+    });
 }
 
 } // namespace
@@ -182,13 +177,13 @@ Timings run()
 int main()
 {
     apr_initialize();
-    print_table("ns an allocation", workloads,
-                {{"snug", run<Snug>},
-                 {"APR", run<Apr>},
-                 {"obstack", run<Obstack>},
-                 {"pmr", run<Pmr<false>>},
-                 {"pmr, inlined", run<Pmr<true>>},
-                 {"bare pointer", run<Bare>}},
-                {{"Lead over APR, obstack, pmr", 1, 4}, {"With pmr inlined", 1, 5}});
+    compare("ns an allocation", "", workloads,
+            {{"snug", run<Snug>},
+             {"APR", run<Apr>},
+             {"obstack", run<Obstack>},
+             {"pmr", run<Pmr<false>>},
+             {"pmr, inlined", run<Pmr<true>>},
+             {"bare pointer", run<Bare>}},
+            {{"Lead over APR, obstack, pmr", 1, 4}, {"With pmr inlined", 1, 5}});
     apr_terminate();
 }

@@ -1,16 +1,21 @@
-// snug's pool against boost::pool, and against aligned_alloc and free in each library named on the
-// command line. An operation is an allocation, a first write and a free.
-#include "table.hpp"
+// snug's pool against boost::pool, and against aligned_alloc and free in other allocators:
+//
+//   pool [[NAME=]LIBRARY...]
+//
+// An operation is an allocation, a first write and a free.
+#include "compare.hpp"
 
 #include <boost/pool/pool.hpp>
-#include <cstdint>
 #include <cstdlib>
 #include <cstring>
-#include <dlfcn.h>
 #include <err.h>
 #include <filesystem>
-#include <random>
 #include <snug/pool.h>
+
+extern "C" {
+#include "measure/artifact.h"
+#include "measure/contenders.h"
+}
 
 namespace
 {
@@ -50,6 +55,19 @@ struct Snug {
     void destroy() const
     {
         snug_pool_destroy(pool);
+    }
+};
+
+// What snug's two checks on a free cost: the same pool, without them.
+struct Unchecked : Snug {
+    using Snug::Snug;
+
+    void free(void *slot) const
+    {
+        auto *window = reinterpret_cast<snug_pool_window *>(pool);
+        auto *link = static_cast<snug_pool_link *>(slot);
+        link->next = window->freed;
+        window->freed = link;
     }
 };
 
@@ -151,9 +169,9 @@ double time_workload(const Workload &workload)
     double time = 0;
     if (workload.random) {
         std::vector<uint32_t> victims(std::max<size_t>(4096, slots.size()));
-        std::minstd_rand random(1);
+        uint64_t seed = random_seed(1, 0);
         for (uint32_t &victim : victims)
-            victim = static_cast<uint32_t>(random() % slots.size());
+            victim = random_below(&seed, static_cast<uint32_t>(slots.size()));
         take_all(pool, slots.data(), slots.size());
         time = time_passes(victims.size(),
                            [&] { replace(pool, slots.data(), victims.data(), victims.size()); });
@@ -168,60 +186,50 @@ double time_workload(const Workload &workload)
     return time;
 }
 
-template <class Pool>
-Timings run()
-{
-    Timings timings;
-    for (const Workload &workload : workloads)
-        timings.push_back(time_workload<Pool>(workload));
-    return timings;
-}
+// A peer has to be preloaded, so this program runs itself to time one workload.
+constexpr const char *row_option = "--row";
 
-// A peer has to be preloaded, so this program runs itself and reads back the timings.
-constexpr const char *peer_variable = "SNUG_BENCH_PEER";
-
-Timings run_peer(const std::string &library)
+double time_peer(const contender &peer, const Workload &workload)
 {
-    setenv(peer_variable, library.c_str(), 1);
-    FILE *child = popen("LD_PRELOAD=$SNUG_BENCH_PEER exec /proc/$PPID/exe", "r");
-    Timings timings(std::size(workloads));
-    if (!child || fread(timings.data(), sizeof(double), timings.size(), child) != timings.size() ||
-        pclose(child) != 0)
-        errx(EXIT_FAILURE, "could not time %s", library.c_str());
-    return timings;
-}
-
-std::string file_name(const char *path)
-{
-    return std::filesystem::path(path).filename();
-}
-
-void run_as_peer(const char *library)
-{
-    Dl_info owner;
-    if (!dladdr(dlsym(RTLD_DEFAULT, "aligned_alloc"), &owner) ||
-        file_name(owner.dli_fname) != file_name(library))
-        errx(EXIT_FAILURE, "%s does not provide aligned_alloc", library);
-    const Timings timings = run<Heap>();
-    fwrite(timings.data(), sizeof(double), timings.size(), stdout);
+    const std::string self = std::filesystem::read_symlink("/proc/self/exe");
+    const std::string row = std::to_string(&workload - workloads);
+    const char *const argv[] = {self.c_str(), row_option, row.c_str(), nullptr};
+    trial run = {};
+    run.argv = argv;
+    outcome result = trial_run(&run, &peer);
+    if (result.failure)
+        errx(EXIT_FAILURE, "%s: %s", peer.name, result.failure);
+    const double time = std::strtod(result.output, nullptr);
+    outcome_clear(&result);
+    return time;
 }
 
 } // namespace
 
 int main(int argc, char **argv)
 {
-    if (const char *library = getenv(peer_variable)) {
-        run_as_peer(library);
+    if (argc == 3 && std::strcmp(argv[1], row_option) == 0) {
+        const size_t row = std::strtoul(argv[2], nullptr, 10) % std::size(workloads);
+        std::printf("%f\n", time_workload<Heap>(workloads[row]));
         return EXIT_SUCCESS;
     }
 
-    std::vector<Contender> contenders = {{"snug", run<Snug>}, {"boost::pool", run<Boost>}};
-    std::vector<Ratio> ratios = {{"Lead over boost::pool", 1, 2}};
-    for (int i = 1; i < argc; i++) {
-        const std::string name = file_name(argv[i]);
-        contenders.push_back({name.substr(0, name.find('.')), [=] { return run_peer(argv[i]); }});
-    }
-    if (argc > 1)
-        ratios.push_back({"Lead over the peers", 2, contenders.size()});
-    print_table("ns an allocation and a free", workloads, contenders, ratios);
+    artifact_use_build(BUILD_DIRECTORY);
+    library_list libraries = {};
+    for (int i = 1; i < argc; i++)
+        library_list_add(&libraries, argv[i]);
+    static contenders peers;
+    contenders_add_libraries(&peers, &libraries);
+
+    std::vector<Column<Workload>> columns = {{"snug", time_workload<Snug>},
+                                             {"snug, unchecked", time_workload<Unchecked>},
+                                             {"boost::pool", time_workload<Boost>}};
+    std::vector<Ratio> ratios = {{"Lead over boost::pool", 2, 3}};
+    for (size_t i = 0; i < peers.count; i++)
+        columns.push_back({peers.list[i].name, [i](const Workload &workload) {
+                               return time_peer(peers.list[i], workload);
+                           }});
+    if (peers.count > 0)
+        ratios.push_back({"Lead over the rest", 3, columns.size()});
+    compare("ns an allocation and a free", "", workloads, columns, ratios);
 }
