@@ -90,11 +90,11 @@ Test(pool_trim, a_pool_owns_just_the_starts_of_its_slots)
                           snug_pool_create_in(buffer, sizeof buffer, 8, 24)};
     for (size_t i = 0; i < 6000; i++) {
         char *slot = snug_pool_alloc(pools[i % 3]);
-        for (size_t p = 0; p < COUNT(pools); p++)
+        for (size_t p = 0; p < 3; p++)
             REQUIRE(snug_pool_owns(pools[p], slot) == (p == i % 3) &&
                     !snug_pool_owns(pools[p], slot + 8) && !snug_pool_owns(pools[p], NULL));
     }
     cr_assert_eq(snug_pool_trim(pools[2]), 0);
-    for (size_t p = 0; p < COUNT(pools); p++)
+    for (size_t p = 0; p < 3; p++)
         snug_pool_destroy(pools[p]);
 }

@@ -22,9 +22,9 @@ __attribute__((always_inline)) static inline size_t draw(uint32_t *seed, size_t 
 }
 
 /* Inline for the same reason. Frees part of a zone that is full of 16-byte blocks. */
-__attribute__((always_inline)) static inline void punch(snug_zone *zone, char *start, size_t blocks)
+__attribute__((always_inline)) static inline void punch(snug_zone *zone, char *start, size_t count)
 {
-    for (size_t i = 0; i < blocks; i++)
+    for (size_t i = 0; i < count; i++)
         snug_zone_free(zone, start + 16 * i);
 }
 
