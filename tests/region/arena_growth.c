@@ -158,6 +158,17 @@ Test(arena_growth, a_warm_arena_asks_the_heap_for_nothing)
     snug_arena_destroy(arena);
 }
 
+Test(arena_growth, a_warm_arena_reuses_the_chunk_of_a_block_near_its_alignment)
+{
+    for (size_t size = 60 * KIB; size < 80 * KIB; size += KIB) {
+        snug_arena *arena = snug_arena_create(NULL);
+        void *block = snug_arena_aligned_alloc(arena, 64 * KIB, size);
+        snug_arena_reset(arena);
+        cr_assert_eq(snug_arena_aligned_alloc(arena, 64 * KIB, size), block);
+        snug_arena_destroy(arena);
+    }
+}
+
 Test(arena_growth, blocks_left_untouched_stay_out_of_memory)
 {
     snug_arena *arena = snug_arena_create(NULL);

@@ -51,7 +51,8 @@ count_instructions() {
     runs "$1" 0 "$here/zone.c" "${one_at_a_time[@]}" -d exec,nochain -D /dev/stdout | awk '
         $NF == "main" { if (count > most[call]) most[call] = count; count = 0; next }
         count++ == 0 { call = $NF }
-        END { for (call in most) if (call ~ /^snug_zone_(alloc|aligned_alloc|free|resize|size|get_stats)$/) print call, most[call] }'
+        END { for (call in most) print call, most[call] }' |
+        grep -E '^snug_zone_(alloc|aligned_alloc|free|resize|size|get_stats) '
 }
 
 # zone_calls_are_bounded BOARD MOST

@@ -70,7 +70,7 @@ static bool suits(const struct chunk *chunk, bool alone, size_t align, size_t le
 {
     size_t lead = snug_pointer_padding(align, chunk->base);
     return chunk->alone == alone && chunk->size >= least && chunk->size - least >= lead &&
-           (!alone || chunk->size / 2 <= MAX(least, align));
+           (!alone || chunk->size / 2 <= least + align);
 }
 
 static struct chunk *take_spare(struct heap_arena *arena, bool alone, size_t align, size_t least)
