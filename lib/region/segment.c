@@ -4,15 +4,15 @@
 
 #define MOST_PRECISION 5
 
-struct layout {
+struct segment_layout {
     size_t precision, bins;
     size_t occupied, map, blocks; /* offsets */
 };
 
 /* Finer bins fit better, and a bigger segment can afford their heads. */
-static void lay_out(size_t bytes, struct layout *layout)
+static void lay_out(size_t bytes, struct segment_layout *layout)
 {
-    size_t granules = bytes / GRANULE, precision = highest_bit(granules | 1) / 3;
+    size_t granules = bytes / GRANULE, precision = highest_set(granules | 1) / 3;
     layout->precision = precision < MOST_PRECISION ? precision : MOST_PRECISION;
     layout->bins = bin_for(layout->precision, granules) + 2;
     layout->occupied = SNUG_ALIGN_UP(sizeof(bits), (FIRST_HEAD + layout->bins) * sizeof(cell));
@@ -23,7 +23,7 @@ static void lay_out(size_t bytes, struct layout *layout)
 
 size_t segment_overhead(size_t bytes)
 {
-    struct layout layout;
+    struct segment_layout layout;
     lay_out(bytes, &layout);
     return layout.blocks;
 }
@@ -40,7 +40,7 @@ size_t segment_bytes_for(size_t align, size_t size)
 
 TOUCHES_HOLES struct segment *segment_create(void *start, size_t bytes)
 {
-    struct layout layout;
+    struct segment_layout layout;
     lay_out(bytes, &layout);
     host_zero(start, layout.blocks);
 
@@ -59,13 +59,14 @@ TOUCHES_HOLES struct segment *segment_create(void *start, size_t bytes)
 }
 
 /* The granules from a hole's start to its first address at `align`. */
-SEGMENT_STEP size_t lead_in(const struct hole *hole, size_t align)
+static inline SEGMENT_STEP size_t lead_in(const struct hole *hole, size_t align)
 {
     return snug_pointer_padding(align, hole) / GRANULE;
 }
 
 /* The link to the first hole with room among the `probes` shortest that may have it, or 0. */
-SEGMENT_STEP size_t probe(const struct segment *segment, size_t align, size_t length, int probes)
+static inline SEGMENT_STEP size_t probe(const struct segment *segment, size_t align, size_t length,
+                                        int probes)
 {
     size_t bin = bin_for(segment->precision, length);
     for (; (bin = next_occupied(segment, bin)); bin++) {

@@ -7,12 +7,12 @@ bool segment_is_empty(const struct segment *segment)
 }
 
 /* The longest hole that an allocation would find. */
-TOUCHES_HOLES static size_t longest_hole(const struct segment *segment)
+static TOUCHES_HOLES size_t longest_hole(const struct segment *segment)
 {
     size_t index = (segment->bins - 1) / BITS, longest = 0;
     while (index > 0 && !segment->occupied[index])
         index--;
-    size_t link = segment->heads[index * BITS + highest_bit(segment->occupied[index] | 1)];
+    size_t link = segment->heads[index * BITS + highest_set(segment->occupied[index] | 1)];
     for (int probes = SEGMENT_PROBES; link && probes > 0; probes--) {
         const struct hole *hole = hole_linked(segment, link);
         longest = hole->length > longest ? hole->length : longest;
@@ -36,7 +36,7 @@ static size_t next_marked(const struct segment *segment, size_t granule)
         const struct map_entry *entry = &segment->map[granule / BITS];
         bits ahead = (entry->firsts | entry->lasts) >> granule % BITS;
         if (ahead) {
-            granule += lowest_bit(ahead);
+            granule += lowest_set(ahead);
             break;
         }
     }
@@ -57,7 +57,7 @@ static size_t checked_length(const struct segment *segment, size_t granule)
                                                                                          : 0;
 }
 
-TOUCHES_HOLES static const char *walk_map(const struct segment *segment, size_t *holes)
+static TOUCHES_HOLES const char *walk_map(const struct segment *segment, size_t *holes)
 {
     if (!is_last(segment, segment->first - 1) || !is_first(segment, segment->end))
         return "the map was overwritten";
@@ -79,7 +79,7 @@ TOUCHES_HOLES static const char *walk_map(const struct segment *segment, size_t 
 }
 
 /* A hole has one `previous`, so a walk that checks it cannot loop. */
-TOUCHES_HOLES static const char *walk_bins(const struct segment *segment, size_t holes)
+static TOUCHES_HOLES const char *walk_bins(const struct segment *segment, size_t holes)
 {
     for (size_t bin = 0; bin < segment->bins; bin++) {
         size_t previous = FIRST_HEAD + bin, link = segment->heads[bin];

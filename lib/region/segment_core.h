@@ -13,9 +13,9 @@
 #endif
 
 #if defined(__OPTIMIZE_SIZE__) || !defined(__OPTIMIZE__)
-#define SEGMENT_STEP static inline TOUCHES_HOLES
+#define SEGMENT_STEP TOUCHES_HOLES
 #else
-#define SEGMENT_STEP static inline __attribute__((always_inline)) TOUCHES_HOLES
+#define SEGMENT_STEP __attribute__((always_inline)) TOUCHES_HOLES
 #endif
 
 typedef unsigned long bits;
@@ -60,69 +60,69 @@ struct segment {
 /* The holes tried in bins where only some would do, before a request is refused. */
 #define SEGMENT_PROBES 8
 
-SEGMENT_STEP size_t lowest_bit(bits word)
+static inline SEGMENT_STEP size_t lowest_set(bits word)
 {
     return (unsigned)__builtin_ctzl(word);
 }
 
-SEGMENT_STEP size_t highest_bit(bits word)
+static inline SEGMENT_STEP size_t highest_set(bits word)
 {
     return (BITS - 1) ^ (unsigned)__builtin_clzl(word);
 }
 
-SEGMENT_STEP bits bit_for(size_t index)
+static inline SEGMENT_STEP bits bit_for(size_t index)
 {
     return (bits)1 << index % BITS;
 }
 
-SEGMENT_STEP struct hole *hole_linked(const struct segment *segment, size_t link)
+static inline SEGMENT_STEP struct hole *hole_linked(const struct segment *segment, size_t link)
 {
     return (struct hole *)((uintptr_t)segment + link * sizeof(cell));
 }
 
-SEGMENT_STEP struct hole *hole_at(const struct segment *segment, size_t granule)
+static inline SEGMENT_STEP struct hole *hole_at(const struct segment *segment, size_t granule)
 {
     return hole_linked(segment, granule * CELLS_IN_GRANULE);
 }
 
-SEGMENT_STEP bool is_first(const struct segment *segment, size_t granule)
+static inline SEGMENT_STEP bool is_first(const struct segment *segment, size_t granule)
 {
     return segment->map[granule / BITS].firsts >> granule % BITS & 1;
 }
 
-SEGMENT_STEP bool is_last(const struct segment *segment, size_t granule)
+static inline SEGMENT_STEP bool is_last(const struct segment *segment, size_t granule)
 {
     return segment->map[granule / BITS].lasts >> granule % BITS & 1;
 }
 
 /* Whether a block ends in its first entry is a coin toss, so nothing branches on it. */
-SEGMENT_STEP size_t live_length(const struct segment *segment, size_t granule)
+static inline SEGMENT_STEP size_t live_length(const struct segment *segment, size_t granule)
 {
     const struct map_entry *entry = &segment->map[granule / BITS];
     bits here = entry[0].lasts >> granule % BITS, next = entry[1].lasts;
     if (SNUG_UNLIKELY((here | entry[1].firsts | (~next & LONG_TAG)) == 0))
         return (size_t)(next >> LONG_SHIFT);
     bits crosses = 0 - (bits)(here == 0);
-    return lowest_bit(here | (next & crosses)) + 1 + (size_t)((BITS - granule % BITS) & crosses);
+    return lowest_set(here | (next & crosses)) + 1 + (size_t)((BITS - granule % BITS) & crosses);
 }
 
 /* Bins rise with length as floating-point numbers do, and short lengths have one each. */
-SEGMENT_STEP size_t bin_for(size_t precision, size_t length)
+static inline SEGMENT_STEP size_t bin_for(size_t precision, size_t length)
 {
-    size_t shift = highest_bit(length >> precision | 1);
+    size_t shift = highest_set(length >> precision | 1);
     return (shift << precision) + (length >> shift);
 }
 
 /* The first bin from `bin` on that has a hole, or 0. */
-SEGMENT_STEP size_t next_occupied(const struct segment *segment, size_t bin)
+static inline SEGMENT_STEP size_t next_occupied(const struct segment *segment, size_t bin)
 {
     size_t index = bin / BITS;
     bits word = segment->occupied[index] >> bin % BITS;
     if (SNUG_LIKELY(word))
-        return bin + lowest_bit(word);
+        return bin + lowest_set(word);
     while (++index * BITS < segment->bins) {
         if (segment->occupied[index])
-            return index * BITS + lowest_bit(segment->occupied[index]);
+            return index * BITS + lowest_set(segment->occupied[index]);
     }
     return 0;
 }

@@ -5,7 +5,7 @@
 #include "segment_core.h"
 
 /* Other stores lie between those to the hole, or GCC would gather them slowly in a vector. */
-SEGMENT_STEP void add_hole(struct segment *segment, size_t granule, size_t length)
+static inline SEGMENT_STEP void add_hole(struct segment *segment, size_t granule, size_t length)
 {
     size_t bin = bin_for(segment->precision, length);
     struct hole *hole = hole_at(segment, granule);
@@ -21,7 +21,8 @@ SEGMENT_STEP void add_hole(struct segment *segment, size_t granule, size_t lengt
 }
 
 /* Whether the bin empties is a coin toss, so nothing branches on it. */
-SEGMENT_STEP void unlink_hole(struct segment *segment, size_t bin, size_t previous, size_t next)
+static inline SEGMENT_STEP void unlink_hole(struct segment *segment, size_t bin, size_t previous,
+                                            size_t next)
 {
     bits was_alone = (next | (previous ^ (FIRST_HEAD + bin))) == 0;
     segment->occupied[bin / BITS] ^= was_alone << bin % BITS;
@@ -30,7 +31,7 @@ SEGMENT_STEP void unlink_hole(struct segment *segment, size_t bin, size_t previo
 }
 
 /* Returns the hole's length. */
-SEGMENT_STEP size_t remove_hole(struct segment *segment, const struct hole *hole)
+static inline SEGMENT_STEP size_t remove_hole(struct segment *segment, const struct hole *hole)
 {
     size_t length = hole->length;
     unlink_hole(segment, hole->bin, hole->previous, hole->next);
@@ -38,7 +39,7 @@ SEGMENT_STEP size_t remove_hole(struct segment *segment, const struct hole *hole
 }
 
 /* Puts a block on the map, or takes it off. */
-SEGMENT_STEP void toggle_block(struct segment *segment, size_t granule, size_t length)
+static inline SEGMENT_STEP void toggle_block(struct segment *segment, size_t granule, size_t length)
 {
     struct map_entry *map = segment->map;
     size_t last = granule + length - 1;
@@ -49,7 +50,8 @@ SEGMENT_STEP void toggle_block(struct segment *segment, size_t granule, size_t l
 }
 
 /* Makes a block of the front of an unlisted run of `room` granules, and a hole of the rest. */
-SEGMENT_STEP void *carve(struct segment *segment, size_t granule, size_t room, size_t length)
+static inline SEGMENT_STEP void *carve(struct segment *segment, size_t granule, size_t room,
+                                       size_t length)
 {
     segment->live += (cell)length;
     toggle_block(segment, granule, length);
@@ -59,13 +61,13 @@ SEGMENT_STEP void *carve(struct segment *segment, size_t granule, size_t room, s
 }
 
 /* Size 0 takes a granule. */
-SEGMENT_STEP size_t length_for(size_t size)
+static inline SEGMENT_STEP size_t length_for(size_t size)
 {
     return (size - (size > 0)) / GRANULE + 1;
 }
 
 /* The first bin whose first hole has at least `length`, or 0. */
-SEGMENT_STEP size_t find_bin(const struct segment *segment, size_t length)
+static inline SEGMENT_STEP size_t find_bin(const struct segment *segment, size_t length)
 {
     size_t bin = length;
     if (length >= segment->shared_from) {
@@ -78,7 +80,7 @@ SEGMENT_STEP size_t find_bin(const struct segment *segment, size_t length)
 }
 
 /* The hole that segment_alloc would take, unless that needs more than its first probe. */
-SEGMENT_STEP void *segment_try_alloc(struct segment *segment, size_t size)
+static inline SEGMENT_STEP void *segment_try_alloc(struct segment *segment, size_t size)
 {
     size_t length = length_for(size), bin = find_bin(segment, length);
     if (SNUG_UNLIKELY(!bin))
@@ -91,13 +93,13 @@ SEGMENT_STEP void *segment_try_alloc(struct segment *segment, size_t size)
     return carve(segment, link / CELLS_IN_GRANULE, room, length);
 }
 
-SEGMENT_STEP bool segment_holds(const struct segment *segment, const void *address)
+static inline SEGMENT_STEP bool segment_holds(const struct segment *segment, const void *address)
 {
     return (size_t)((uintptr_t)address - (uintptr_t)segment) / GRANULE < segment->end;
 }
 
 /* The granule at which `block` is live, or 0. */
-SEGMENT_STEP size_t find_block(const struct segment *segment, const void *block)
+static inline SEGMENT_STEP size_t find_block(const struct segment *segment, const void *block)
 {
     size_t offset = (size_t)((uintptr_t)block - (uintptr_t)segment), granule = offset / GRANULE;
     return offset % GRANULE == 0 && granule < segment->end && is_first(segment, granule) ? granule
@@ -105,7 +107,7 @@ SEGMENT_STEP size_t find_block(const struct segment *segment, const void *block)
 }
 
 /* Takes any address, and gives false unless a live block starts there. */
-SEGMENT_STEP bool segment_free(struct segment *segment, void *block)
+static inline SEGMENT_STEP bool segment_free(struct segment *segment, void *block)
 {
     size_t granule = find_block(segment, block);
     if (SNUG_UNLIKELY(!granule))

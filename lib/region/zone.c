@@ -115,7 +115,7 @@ static inline void find_live(const snug_zone *zone, void *block, struct found *f
     host_abort(NOT_A_BLOCK, block);
 }
 
-TOUCHES_HOLES static void free_in(snug_zone *zone, struct segment *segment, void *block)
+static TOUCHES_HOLES void free_in(snug_zone *zone, struct segment *segment, void *block)
 {
     if (SNUG_UNLIKELY(!segment_free(segment, block)))
         host_abort(NOT_A_BLOCK, block);

@@ -6,7 +6,7 @@
 
 #include <sys/param.h>
 
-#define WORD_BITS (sizeof(unsigned long) * 8)
+#define SLOTS_IN_WORD (sizeof(unsigned long) * 8)
 
 struct census {
     struct heap_pool *pool;
@@ -26,7 +26,8 @@ static void count_free(struct census *census, const void *first, size_t slots)
     size_t number =
         census->firsts[index] + (size_t)((const char *)first - base) / core->window.stride;
     for (size_t end = number + slots; number < end; number++) {
-        unsigned long *word = &census->is_free[number / WORD_BITS], bit = 1UL << number % WORD_BITS;
+        unsigned long *word = &census->is_free[number / SLOTS_IN_WORD],
+                      bit = 1UL << number % SLOTS_IN_WORD;
         if (*word & bit)
             host_abort("double free of a pool slot", first);
         *word |= bit;
@@ -57,7 +58,7 @@ static void count_all_free(struct census *census)
 
 static bool is_free(const struct census *census, size_t number)
 {
-    return census->is_free[number / WORD_BITS] >> number % WORD_BITS & 1;
+    return census->is_free[number / SLOTS_IN_WORD] >> number % SLOTS_IN_WORD & 1;
 }
 
 static size_t whole_pages_in(const char *start, size_t bytes)
@@ -149,7 +150,7 @@ size_t snug_pool_trim(snug_pool *core)
     struct census census = {
         .pool = pool,
         .firsts = snug_calloc(pool->chunks.count, sizeof *census.firsts),
-        .is_free = snug_calloc(core->total / WORD_BITS + 1, sizeof *census.is_free),
+        .is_free = snug_calloc(core->total / SLOTS_IN_WORD + 1, sizeof *census.is_free),
     };
     if (census.firsts && census.is_free) {
         count_all_free(&census);

@@ -33,8 +33,8 @@ struct watch *watch_start_in_buffer(void *buffer, size_t bytes)
 
 static void add_span(struct watch *watch, char *base, size_t size, bool is_chunk)
 {
-    struct span *span = new_record(sizeof *span);
-    *span = (struct span){watch->spans, base, size, is_chunk};
+    struct watch_span *span = new_record(sizeof *span);
+    *span = (struct watch_span){watch->spans, base, size, is_chunk};
     watch_list_store(&watch->spans, span);
     /* Each half of a gap is described by the block next to it. */
     checker_open_group(span, is_chunk ? WATCH_GAP / 2 : 0);
@@ -53,7 +53,7 @@ void watch_add_chunk(struct watch *watch, char *base, size_t size)
     add_span(watch, base, size, true);
 }
 
-static void free_span(struct span *span)
+static void free_span(struct watch_span *span)
 {
     checker_allow(span->base, span->size);
     if (span->is_chunk)
@@ -61,9 +61,9 @@ static void free_span(struct span *span)
     snug_free(span);
 }
 
-static void remove_span(struct span **link)
+static void remove_span(struct watch_span **link)
 {
-    struct span *span = *link;
+    struct watch_span *span = *link;
     watch_list_store(link, span->next);
     checker_keep_blocks_within(span, NULL, 0);
     checker_close_group(span);
@@ -82,7 +82,7 @@ static void remove_span(struct span **link)
 
 void watch_remove_chunk(struct watch *watch, const char *base)
 {
-    struct span **link = &watch->spans;
+    struct watch_span **link = &watch->spans;
     while ((*link)->base != base)
         link = &(*link)->next;
     remove_span(link);
@@ -112,15 +112,15 @@ void watch_look_back(void)
 }
 
 /* The group in which memcheck has a block on record, or NULL. */
-static const struct span *group_of(const struct watch *watch, const void *block)
+static const struct watch_span *group_of(const struct watch *watch, const void *block)
 {
-    const struct span *span = watch_find_span(watch, block);
+    const struct watch_span *span = watch_find_span(watch, block);
     return span->is_chunk || !watch->nested ? span : NULL;
 }
 
 void watch_allocated(struct watch *watch, void *block, size_t size)
 {
-    const struct span *group = group_of(watch, block);
+    const struct watch_span *group = group_of(watch, block);
     if (group)
         checker_add_block(group, block, size);
     checker_allow(block, size);
@@ -128,7 +128,7 @@ void watch_allocated(struct watch *watch, void *block, size_t size)
 
 void watch_resized(struct watch *watch, void *block, size_t old_size, size_t size)
 {
-    const struct span *group = group_of(watch, block);
+    const struct watch_span *group = group_of(watch, block);
     if (group)
         checker_resize_block(group, block, size);
     if (size > old_size)
@@ -139,7 +139,7 @@ void watch_resized(struct watch *watch, void *block, size_t old_size, size_t siz
 
 void watch_freed(struct watch *watch, void *block, size_t size)
 {
-    const struct span *group = group_of(watch, block);
+    const struct watch_span *group = group_of(watch, block);
     if (group)
         checker_remove_block(group, block);
     checker_forbid(block, size);
@@ -159,7 +159,7 @@ void watch_report_bad_free(void *address)
 
 void watch_cut(struct watch *watch, char *from, char *end)
 {
-    struct span *span = watch_find_span(watch, end - 1);
+    struct watch_span *span = watch_find_span(watch, end - 1);
     checker_keep_blocks_within(span, span->base, (size_t)(from - span->base));
     checker_forbid(from, (size_t)(end - from));
 }
@@ -195,7 +195,7 @@ void *watch_take_slot(struct watch *watch)
 
 void watch_free_all_slots(struct watch *watch)
 {
-    for (struct span *span = watch->spans; span; span = span->next) {
+    for (struct watch_span *span = watch->spans; span; span = span->next) {
         checker_keep_blocks_within(span, NULL, 0);
         checker_forbid(span->base, span->size);
     }

@@ -15,7 +15,7 @@
 PROCESS_WIDE struct watch_list {
     _Atomic pid_t holder;
     struct watch *first;
-    struct span *oldest_retired, *newest_retired;
+    struct watch_span *oldest_retired, *newest_retired;
     size_t retired_bytes;
 } snug_private_watches;
 
@@ -28,7 +28,7 @@ static void rebuild(void)
     for (struct watch **link = &watches->first; *link; link = &(*link)->next)
         (*link)->link = link;
     watches->retired_bytes = 0;
-    for (struct span *span = watches->oldest_retired; span; span = span->next) {
+    for (struct watch_span *span = watches->oldest_retired; span; span = span->next) {
         watches->newest_retired = span;
         watches->retired_bytes += span->size;
     }
@@ -53,9 +53,9 @@ static bool within(const void *address, const void *base, size_t size)
     return (uintptr_t)address - (uintptr_t)base < size;
 }
 
-struct span *watch_find_span(const struct watch *watch, const void *address)
+struct watch_span *watch_find_span(const struct watch *watch, const void *address)
 {
-    struct span *span = watch->spans;
+    struct watch_span *span = watch->spans;
     while (span && !within(address, span->base, span->size))
         span = span->next;
     return span;
@@ -81,7 +81,7 @@ void watch_list_remove(struct watch *watch)
     unlock();
 }
 
-void watch_list_store(struct span **link, struct span *span)
+void watch_list_store(struct watch_span **link, struct watch_span *span)
 {
     lock();
     publish(link, span);
@@ -94,7 +94,7 @@ static enum overlap overlap_of(const struct watch *watch, const char *buffer, si
 {
     if (watch_find_span(watch, buffer))
         return HOLDS_BUFFER;
-    const struct span *span = watch->spans;
+    const struct watch_span *span = watch->spans;
     while (span && span->is_chunk)
         span = span->next;
     if (!span || !within(span->base, buffer, bytes))
@@ -120,7 +120,7 @@ struct watch *watch_list_claim(void *buffer, size_t bytes, bool *nested)
     return other;
 }
 
-void watch_list_retire(struct span *span)
+void watch_list_retire(struct watch_span *span)
 {
     span->next = NULL;
     lock();
@@ -131,10 +131,10 @@ void watch_list_retire(struct span *span)
     unlock();
 }
 
-struct span *watch_list_take_expired(void)
+struct watch_span *watch_list_take_expired(void)
 {
     lock();
-    struct span *span =
+    struct watch_span *span =
         watches->retired_bytes > MOST_RETIRED_BYTES ? watches->oldest_retired : NULL;
     if (span) {
         publish(&watches->oldest_retired, span->next);

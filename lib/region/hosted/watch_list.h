@@ -8,8 +8,8 @@
 #include <snug/pool.h>
 
 /* Each is a group of its own to memcheck, which can cut a group only at one address. */
-struct span {
-    struct span *next;
+struct watch_span {
+    struct watch_span *next;
     char *base;
     size_t size;
     bool is_chunk;
@@ -17,7 +17,7 @@ struct span {
 
 struct watch {
     struct watch *next, **link;
-    struct span *spans; /* newest first; changed through watch_list_store */
+    struct watch_span *spans; /* newest first; changed through watch_list_store */
     /* Memcheck's leak search dies on a block within a block. So in a buffer that overlaps another
      * watch, memory is allowed and forbidden as usual but no block goes on record. */
     bool nested;
@@ -25,11 +25,11 @@ struct watch {
 };
 
 /* The span that holds `address`, or NULL. */
-struct span *watch_find_span(const struct watch *watch, const void *address);
+struct watch_span *watch_find_span(const struct watch *watch, const void *address);
 
 void watch_list_add(struct watch *watch);
 void watch_list_remove(struct watch *watch);
-void watch_list_store(struct span **link, struct span *span);
+void watch_list_store(struct watch_span **link, struct watch_span *span);
 
 /* Returns a watch whose buffer lies wholly in this one, and so is being used again though what
  * lived in it was not destroyed. Once there is none, `nested` says whether any other watch
@@ -37,7 +37,7 @@ void watch_list_store(struct span **link, struct span *span);
 struct watch *watch_list_claim(void *buffer, size_t bytes, bool *nested);
 
 /* A queue, from which the oldest expire once it holds too many bytes. */
-void watch_list_retire(struct span *span);
-struct span *watch_list_take_expired(void);
+void watch_list_retire(struct watch_span *span);
+struct watch_span *watch_list_take_expired(void);
 
 #endif
