@@ -3,13 +3,15 @@ dist_man_MANS += man/snug_version.3
 core_sources += lib/version.c
 
 # Both libraries hold the whole core, so that each needs only libc.
+# -fPIC: a static library may be linked into a shared object.
 library_cflags = $(AM_CFLAGS) -fvisibility=hidden -fno-builtin-malloc -fno-plt -funwind-tables \
-	-falign-functions=64
-# No -Bsymbolic: the libraries share their state, and a program may replace any operator new.
+	-falign-functions=64 -fPIC
 # nodelete: a thread that exits after dlclose still runs the heap's key destructor.
 # static-libgcc: on 32-bit ARM, division and unwind tables would otherwise need libgcc_s.
 library_ldflags = -version-info 0:0:0 -no-undefined -Wl,-z,nodelete -Wc,-static-libgcc \
-	-Wl,--version-script=packaging/libsnug.map
+	-Wl,--version-script=packaging/libsnug.map \
+	-Wl,--dynamic-list=$(srcdir)/packaging/interposable.list
+library_link_files = packaging/libsnug.map packaging/interposable.list
 
 noinst_LTLIBRARIES += libcore.la
 libcore_la_SOURCES = $(core_sources)
@@ -24,10 +26,14 @@ lib_LTLIBRARIES = libsnug.la libsnug-malloc.la
 libsnug_la_SOURCES =
 libsnug_la_LIBADD = libcore.la
 libsnug_la_LDFLAGS = $(library_ldflags)
-EXTRA_libsnug_la_DEPENDENCIES = packaging/libsnug.map
+EXTRA_libsnug_la_DEPENDENCIES = $(library_link_files)
 
-libsnug_malloc_la_SOURCES = $(malloc_sources)
+libsnug_malloc_la_SOURCES = $(malloc_sources) $(override_sources)
 libsnug_malloc_la_CFLAGS = $(library_cflags)
 libsnug_malloc_la_LIBADD = libcore.la
 libsnug_malloc_la_LDFLAGS = $(library_ldflags)
-EXTRA_libsnug_malloc_la_DEPENDENCIES = packaging/libsnug.map
+EXTRA_libsnug_malloc_la_DEPENDENCIES = $(library_link_files)
+
+# Machine code, whatever CFLAGS say. Installing renames the archives' internal symbols, and cannot
+# rename them in a compiler's intermediate code, which only that compiler could link anyway.
+$(libcore_la_OBJECTS) $(libsnug_malloc_la_OBJECTS): override CFLAGS += -fno-lto

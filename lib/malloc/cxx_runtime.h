@@ -2,6 +2,8 @@
 #ifndef SNUG_CXX_RUNTIME_H
 #define SNUG_CXX_RUNTIME_H
 
+#include "malloc/binding.h"
+
 #include <stdint.h>
 
 /* How the C++ ABI spells size_t in a symbol. */
@@ -11,14 +13,13 @@
 #define CXX_SIZE "j"
 #endif
 
-typedef void (*cxx_function)(void);
-
 /* NULL if the program has set none. */
-cxx_function cxx_new_handler(void);
+any_function cxx_new_handler(void);
 
 _Noreturn void cxx_throw_bad_alloc(void);
 
-/* The runtime's own definition of a symbol, or NULL. Only in the shared library. */
-cxx_function cxx_runtime_symbol(const char *name);
+/* The runtime's own definition of a function, or NULL. `kept` starts as NULL, and saves later calls
+ * the search. Only in the shared library. */
+any_function cxx_runtime_function(_Atomic(any_function) *kept, const char *name);
 
 #endif

@@ -1,8 +1,10 @@
 /* The C library's allocation functions. They share one file so that a static link gets all of them
  * or none. Where the standards leave a choice, these do as glibc does. */
 #include "heap/entry/entry.h"
+#include "heap/entry/fork.h"
 #include "heap/records/units.h"
 #include "malloc/libc.h"
+#include "malloc/shortcut.h"
 
 #include <errno.h>
 #include <snug/heap.h>
@@ -17,20 +19,6 @@ void free(void *block)
     entry_free(block);
 }
 
-/* The size is no help: realloc and resizing may have left the block in another class. */
-void free_sized(void *block, size_t size)
-{
-    (void)size;
-    entry_free(block);
-}
-
-void free_aligned_sized(void *block, size_t align, size_t size)
-{
-    (void)align;
-    (void)size;
-    entry_free(block);
-}
-
 void *calloc(size_t count, size_t size)
 {
     return entry_calloc(count, size, 0);
@@ -39,11 +27,6 @@ void *calloc(size_t count, size_t size)
 void *realloc(void *block, size_t size)
 {
     return entry_realloc(block, size, 0);
-}
-
-void *reallocarray(void *block, size_t count, size_t size)
-{
-    return entry_realloc(block, entry_array_bytes(count, size), 0);
 }
 
 void *aligned_alloc(size_t align, size_t size)
@@ -159,17 +142,27 @@ int malloc_info(int options, FILE *stream)
     return written < 0 ? -1 : 0;
 }
 
-/* glibc's other names for the same functions. */
-#define ALIAS(name, target)                                                                        \
-    SNUG_API extern __typeof__(target)(name) __attribute__((alias(#target), leaf, nothrow))
-ALIAS(cfree, free);
-ALIAS(__libc_malloc, malloc);
-ALIAS(__libc_free, free);
-ALIAS(__libc_calloc, calloc) __attribute__((malloc));
-ALIAS(__libc_realloc, realloc);
-ALIAS(__libc_reallocarray, reallocarray);
-ALIAS(__libc_memalign, memalign);
-ALIAS(__libc_valloc, valloc);
-ALIAS(__libc_pvalloc, pvalloc);
-ALIAS(__libc_mallopt, mallopt);
-ALIAS(__libc_mallinfo, mallinfo);
+static __typeof__(malloc) our_malloc __attribute__((alias("malloc"), nothrow));
+static __typeof__(free) our_free __attribute__((alias("free"), nothrow));
+static __typeof__(aligned_alloc) our_aligned_alloc
+    __attribute__((alias("aligned_alloc"), malloc, nothrow));
+
+__attribute__((constructor(MALLOC_SHORTCUT_PRIORITY))) static void start_as_malloc(void)
+{
+    fork_guard();
+    if (AS_BOUND(malloc) == our_malloc && AS_BOUND(free) == our_free &&
+        AS_BOUND(aligned_alloc) == our_aligned_alloc)
+        malloc_shortcut = SHORTCUT_OPEN;
+}
+
+#ifdef __GLIBC__
+GLIBC_ALIAS(__libc_malloc, malloc);
+GLIBC_ALIAS(__libc_free, free);
+GLIBC_ALIAS(__libc_calloc, calloc) __attribute__((malloc));
+GLIBC_ALIAS(__libc_realloc, realloc);
+GLIBC_ALIAS(__libc_memalign, memalign);
+GLIBC_ALIAS(__libc_valloc, valloc);
+GLIBC_ALIAS(__libc_pvalloc, pvalloc);
+GLIBC_ALIAS(__libc_mallopt, mallopt);
+GLIBC_ALIAS(__libc_mallinfo, mallinfo);
+#endif

@@ -1,6 +1,7 @@
 core_sources += \
 	lib/platform/checker.c lib/platform/checker.h \
 	lib/platform/keep_errno.h \
+	lib/platform/lasting.c lib/platform/lasting.h \
 	lib/platform/lock.c lib/platform/lock.h \
 	lib/platform/memcheck.c lib/platform/memcheck.h \
 	lib/platform/message.c lib/platform/message.h \

@@ -17,6 +17,7 @@ void free_sized(void *block, size_t size);
 void free_aligned_sized(void *block, size_t align, size_t size);
 void *pvalloc(size_t size);
 int malloc_trim(size_t pad);
+#ifdef __GLIBC__
 void *__libc_malloc(size_t size);
 void *__libc_calloc(size_t count, size_t size);
 void *__libc_realloc(void *block, size_t size);
@@ -24,6 +25,9 @@ void *__libc_memalign(size_t align, size_t size);
 void *__libc_valloc(size_t size);
 void *__libc_pvalloc(size_t size);
 void __libc_free(void *block);
+#else
+#define __libc_free free
+#endif
 /* NOLINTEND(readability-redundant-declaration) */
 
 /* Bad arguments are volatile: seeing them, gcc rejects the call and clang 14 crashes. */
@@ -54,12 +58,14 @@ Test(family, every_function_takes_from_the_one_heap)
         {posix, 256, 100},
         {valloc(100), page, 100},
         {pvalloc(page + 1), page, 2 * page},
+#ifdef __GLIBC__
         {__libc_malloc(100), 16, 100},
         {__libc_calloc(10, 10), 16, 100},
         {__libc_realloc(snug_malloc(1), 100), 16, 100},
         {__libc_memalign(256, 100), 256, 100},
         {__libc_valloc(100), page, 100},
         {__libc_pvalloc(100), page, page},
+#endif
     };
     void (*const frees[])(void *) = {free, snug_free, __libc_free};
     for (size_t i = 0; i < COUNT(results); i++) {

@@ -6,16 +6,21 @@ system_tests = tests/system/load tests/system/faults
 if HAVE_SHARED
 system_tests += tests/system/loading
 TESTS += tests/system/symbols.sh
+if HAVE_STATIC
+TESTS += tests/system/forks.sh
 if HAVE_CXX
 TESTS += tests/system/preload.sh
+endif
 endif
 endif
 check_PROGRAMS += $(system_tests) tests/system/api-on-kernel
 TESTS += $(system_tests) tests/system/kernels.sh
 
-# outside.sh, package.sh and programs.sh need more than a build does; only tools/test runs them.
+# one_file.sh, outside.sh, package.sh and programs.sh need more than a build does; only tools/test
+# runs them.
 EXTRA_DIST += \
 	tests/system/consumer tests/system/fuzz.sh tests/system/clients tests/system/kernels.sh \
+	tests/system/forks.sh tests/system/one_file.sh \
 	tests/system/outside.sh tests/system/overrides.txt tests/system/package.sh \
 	tests/system/preload.sh tests/system/programs.sh tests/system/symbols.sh
 

@@ -17,10 +17,10 @@ listed() {
         packaging/libsnug.map
 }
 
-# exports_the_list LIBRARY OVERRIDES: only glibc has a __register_atfork to stand in for.
+# exports_the_list LIBRARY OVERRIDES: some stand in for glibc alone.
 exports_the_list() {
     local absent='^#'
-    [[ $(readelf --dynamic ".libs/$1.so") == *'[libc.so.6]'* ]] || absent+='|^__register_atfork$'
+    [[ $(readelf --dynamic ".libs/$1.so") == *'[libc.so.6]'* ]] || absent+='|^(__.*|cfree|popen)$'
     diff <(listed | cat - "$2" | grep -Ev "$absent" | sort) <(exported "$1")
 }
 

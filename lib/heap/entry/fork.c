@@ -2,9 +2,8 @@
 
 #include "heap/caches/threads.h"
 #include "heap/entry/process.h"
+#include "platform/lasting.h"
 #include "platform/streams.h"
-
-#include <pthread.h>
 
 PROCESS_WIDE atomic_bool snug_private_guards_fork;
 
@@ -39,7 +38,7 @@ static void after_fork_in_child(void)
 void fork_guard(void)
 {
     if (!atomic_exchange(&snug_private_guards_fork, true))
-        pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+        lasting_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
 }
 
 /* The first priority open to libraries, so that static programs' constructors come later. */

@@ -5,6 +5,6 @@
 int main(int argc, char **argv)
 {
     void *plugin = argc == 2 ? dlopen(argv[1], RTLD_NOW | RTLD_LOCAL) : NULL;
-    int (*survives_exhaustion)(void) = plugin ? dlsym(plugin, "survives_exhaustion") : NULL;
-    return !survives_exhaustion || !survives_exhaustion();
+    int (*succeeds)(void) = plugin ? dlsym(plugin, "succeeds") : NULL;
+    return !succeeds || !succeeds();
 }

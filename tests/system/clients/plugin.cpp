@@ -5,7 +5,7 @@
 static volatile std::size_t impossible = PTRDIFF_MAX;
 static int handler_calls;
 
-extern "C" int survives_exhaustion()
+extern "C" int succeeds()
 {
     std::set_new_handler([] {
         handler_calls++;
@@ -21,5 +21,5 @@ extern "C" int survives_exhaustion()
 
 int main()
 {
-    return !survives_exhaustion();
+    return !succeeds();
 }
