@@ -6,7 +6,23 @@ cmake_DATA = packaging/snug-config.cmake packaging/snug-config-version.cmake
 
 dist_man_MANS += man/libsnug-malloc.3 man/snug_align.3 man/snug_heap.3
 
-EXTRA_DIST += packaging/man-aliases packaging/prefix-internals
+EXTRA_DIST += CMakeLists.txt packaging/amalgamate.pl packaging/interposable.list packaging/keep.c \
+	packaging/man-aliases packaging/prefix-internals packaging/unconfigured
+
+# The tarball ships it, so only a clone needs Perl.
+EXTRA_DIST += snug.c
+DISTCLEANFILES = snug.c
+
+snug.c: packaging/amalgamate.pl $(core_sources) $(malloc_sources) $(pkginclude_HEADERS)
+	$(AM_V_GEN)perl $(srcdir)/packaging/amalgamate.pl $(srcdir) $(core_sources) \
+		--malloc $(malloc_sources) >$@.new && mv $@.new $@
+
+keepexecdir = $(libdir)
+keepexec_DATA = libsnug-keep.a
+CLEANFILES += libsnug-keep.a
+
+libsnug-keep.a: packaging/keep.c
+	$(AM_V_CC)$(COMPILE) -fPIC -fno-builtin -fno-lto -c -o $@ $(srcdir)/packaging/keep.c
 
 man_aliases = (cd $(srcdir) && $(SHELL) packaging/man-aliases $(dist_man_MANS))
 

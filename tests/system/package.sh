@@ -4,6 +4,9 @@
 source "$(dirname "$0")/../support/tap.sh"
 checkout=$(realpath "$(dirname "$0")/../..")
 consumer=$checkout/tests/system/consumer
+# shellcheck source=../../tools/configurations.sh
+source "$checkout/tools/configurations.sh"
+release=$(sed -n 's/^Version: //p' packaging/snug.pc)
 unset MAKEFLAGS MAKELEVEL TESTS CC CXX
 MAKEFLAGS="-s -j$(nproc)"
 export MAKEFLAGS
@@ -28,18 +31,21 @@ tarball_has_every_file() {
 }
 
 # With a PATH that has the C compiler, binutils, make and the POSIX utilities, and nothing else.
+# With a distribution's flags.
 install_from_tarball() {
     mkdir tools tarball
     local tool
     for tool in ar as awk basename cat chmod cmp cp cut dd diff dirname expr find gcc grep install \
-        ld ln ls make mkdir mv nm objcopy ranlib readelf rm rmdir sed sh sleep sort touch tr uname uniq; do
+        ld ln ls make mkdir mv nm objcopy ranlib readelf rm rmdir sed sh sleep sort touch tr uname \
+        uniq; do
         ln -s "$(PATH=/usr/bin:/bin command -v "$tool")" tools
     done
     tar -xf clone/snug-*.tar.gz -C tarball --strip-components=1
     cd tarball
-    PATH=$scratch/tools ./configure --prefix="$scratch/from-tarball" 2>warnings
+    PATH=$scratch/tools ./configure --prefix="$scratch/from-tarball" "${distro_options[@]}" \
+        2>warnings
     grep -i 'WARNING.*command' warnings
-    PATH=$scratch/tools make install
+    PATH=$scratch/tools make snug.c install
 }
 
 runs() {
@@ -59,17 +65,58 @@ links_and() {
     "$1" ./program
 }
 
-links_with_cmake() {
-    rm -rf cmake moved
-    cp -R "$prefix" moved
-    cmake -S "$consumer" -B cmake -DCMAKE_PREFIX_PATH="$scratch/moved"
+links_with_libtool() {
+    local flags libtool=(clone/libtool --quiet --tag=CC)
+    read -ra flags < <(pkg-config --libs snug-malloc)
+    "${libtool[@]}" --mode=compile gcc -c "$consumer/unmodified.c" -o unmodified.lo
+    "${libtool[@]}" --mode=link gcc -Wl,--as-needed,--gc-sections unmodified.lo "${flags[@]}" -o program
+    runs_on_snug ./program
+}
+
+# links_into_a_shared_object TEST ARCHIVE COMPILER SOURCE: main is in the shared object too.
+links_into_a_shared_object() {
+    "$3" -shared -fPIC -O2 -DSNUG_INLINE -I"$prefix/include" "$consumer/$4" "$prefix/lib/$2" \
+        -Wl,-z,defs,-z,text -o libwhole.so
+    "$3" ./libwhole.so -o program
+    "$1" ./program
+}
+
+# builds_with_cmake OPTION...
+builds_with_cmake() {
+    local kind
+    rm -rf cmake
+    cmake -S "$consumer" -B cmake -DRELEASE="$release" "$@"
     cmake --build cmake
     unset LD_LIBRARY_PATH
+    for kind in '' -static; do
+        runs "cmake/direct$kind"
+        runs_on_snug "cmake/unmodified$kind"
+        runs_on_snug "cmake/unmodified-cxx$kind"
+    done
+}
+
+links_with_cmake() {
+    rm -rf moved
+    cp -R "$prefix" moved
+    builds_with_cmake -DCMAKE_PREFIX_PATH="$scratch/moved"
     ldd cmake/direct | grep -F "$scratch/moved/lib/libsnug.so.0"
-    runs cmake/direct
-    runs cmake/direct-static
-    runs_on_snug cmake/unmodified
-    runs_on_snug cmake/unmodified-static
+    runs_on_snug cmake/by-imported-target
+    runs_on_snug cmake/by-variables
+}
+
+exported() {
+    nm --dynamic --defined-only --just-symbols "$1"
+}
+
+# Under a project that wants link-time optimisation everywhere.
+vendors_with_cmake() {
+    local library built=cmake/_deps/snug-build
+    git clone -q "file://$checkout" vendored
+    builds_with_cmake -DVENDORED="$scratch/vendored" -DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON
+    for library in libsnug.so.0 libsnug-malloc.so.0; do
+        diff <(exported "$built/$library") <(exported "from-clone/lib/$library")
+    done
+    archives_keep_to_their_own_names "$built"
 }
 
 headers_stand_alone() {
@@ -82,9 +129,10 @@ headers_stand_alone() {
     [[ -s header.c ]]
 }
 
+# archives_keep_to_their_own_names FOLDER
 archives_keep_to_their_own_names() {
     local names
-    names=$(nm --demangle --defined-only --extern-only --just-symbols "$prefix"/lib/libsnug*.a |
+    names=$(nm --demangle --defined-only --extern-only --just-symbols "$1"/libsnug{,-malloc}.a |
         sed 's/unsigned long/size_t/')
     grep -q '^snug_internal_' <<<"$names"
     same "$(grep -Ev '^snug_|^$|:$' <<<"$names" | grep -vxFf "$consumer/../overrides.txt" || true)" ''
@@ -116,10 +164,17 @@ for origin in clone tarball; do
         gcc -static "$consumer/unmodified.c"
     check "$origin: snug-malloc, static C++" links_and runs_on_snug '--static snug-malloc' \
         g++ -static "$consumer/unmodified.cpp"
-    check "$origin: find_package, in a tree that has moved" links_with_cmake
+    check "$origin: snug-malloc, through libtool" links_with_libtool
+    check "$origin: libsnug.a in a shared object" \
+        links_into_a_shared_object runs libsnug.a gcc direct.c
+    check "$origin: libsnug-malloc.a in a shared object" \
+        links_into_a_shared_object runs_on_snug libsnug-malloc.a g++ unmodified.cpp
+    check "$origin: pkg_check_modules, and find_package in a tree that has moved" links_with_cmake
+    check "$origin: the static libraries keep to their own names" \
+        archives_keep_to_their_own_names "$prefix/lib"
 done
 
+check "FetchContent builds the same libraries" vendors_with_cmake
 check "each header stands alone in C and C++" headers_stand_alone
-check "the static libraries keep to their own names" archives_keep_to_their_own_names
 check "every function has a man page" every_function_has_a_man_page
 finish
