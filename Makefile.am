@@ -30,7 +30,7 @@ dist_man_MANS =
 TESTS =
 CLEANFILES =
 EXTRA_DIST = CHANGELOG.md README.md docs \
-	tools/check-includes tools/configurations.sh tools/configure tools/lint \
+	tools/check-includes tools/configurations.sh tools/configure tools/fresh-machine tools/lint \
 	tools/packages tools/setup tools/test
 
 include_HEADERS = include/snug.h

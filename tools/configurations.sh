@@ -1,10 +1,19 @@
 # The test configurations, which docs/testing.md describes. Sourced from the top of the checkout.
 # shellcheck shell=bash disable=SC2034
 
-all_configurations=(native i386 clang ubsan tsan valgrind musl static aarch64 armhf package)
+all_configurations=(native i386 clang distro ubsan tsan valgrind musl static aarch64 armhf package)
+configurations_outside_ci=(outside newest-gcc newest-clang)
 
 optional_parts=(command layout-command firmware-tests checker-tests region-bench)
 part_lists=(command layout region bench)
+
+# What Ubuntu 24.04 builds its packages with.
+distro_lto='-flto=auto -ffat-lto-objects'
+distro_cflags="-g -O2 -fno-omit-frame-pointer $distro_lto -fstack-protector-strong"
+distro_cflags+=' -fstack-clash-protection -Wformat -Werror=format-security -fcf-protection'
+distro_options=(CPPFLAGS='-Wdate-time -D_FORTIFY_SOURCE=3'
+    CFLAGS="$distro_cflags" CXXFLAGS="$distro_cflags"
+    LDFLAGS="-Wl,-Bsymbolic-functions -Wl,--as-needed $distro_lto -Wl,-z,relro")
 
 # Demanding a part makes anything that it lacks an error.
 with_every_part() {
@@ -48,7 +57,15 @@ under_qemu() {
         LDFLAGS=-fuse-ld=lld LD=ld.lld AR=llvm-ar NM=llvm-nm RANLIB=llvm-ranlib STRIP=llvm-strip
         TEST_WRAPPER="$emulator -L /usr/$triple")
     without_load
-    leave_out 'tests/heap/(environment.sh|print-settings)' tests/system/preload.sh
+    leave_out 'tests/heap/(environment.sh|print-settings)' 'tests/system/(forks|preload).sh'
+}
+
+# with_newest CC CXX PACKAGE...: conda-forge's compilers, which micromamba installs.
+with_newest() {
+    conda_prefix=$PWD/build/conda-$1
+    conda_packages=("${@:3}")
+    options+=(CC="$conda_prefix/bin/$1" CXX="$conda_prefix/bin/$2")
+    without_load
 }
 
 # Sets `lists` (of packages), `options` (for configure), `left_out` (a pattern for the tests that
@@ -58,11 +75,12 @@ describe_configuration() {
     options=(--enable-werror)
     left_out='^$'
     added=()
+    conda_packages=()
     case $1 in
     native)
         with_every_part
         lists+=(programs)
-        added+=(tests/system/programs.sh)
+        added+=(tests/system/{one_file,programs}.sh)
         ;;
     i386)
         libraries_only
@@ -80,6 +98,21 @@ describe_configuration() {
         lists+=(sanitizers)
         options+=(CC=clang CXX=clang++)
         without_load
+        ;;
+    distro)
+        libraries_only
+        options+=("${distro_options[@]}")
+        without_load
+        ;;
+    newest-gcc)
+        libraries_only
+        with_newest gcc g++ gcc gxx
+        ;;
+    newest-clang)
+        libraries_only
+        with_newest clang clang++ clang clangxx
+        # C names its integer constants with enum, and the benchmarks divide by them.
+        options+=(CFLAGS='-g -O2 -Wno-enum-float-conversion')
         ;;
     ubsan)
         libraries_only
@@ -140,7 +173,8 @@ describe_configuration() {
         options+=(CC=clang CXX=clang++ CFLAGS=-O0 CXXFLAGS=-O0 --enable-fuzzer)
         ;;
     *)
-        echo "There is no configuration '$1'. Choose from: ${all_configurations[*]} outside" >&2
+        echo "There is no configuration '$1'. Choose from: ${all_configurations[*]}" \
+            "${configurations_outside_ci[*]}" >&2
         return 2
         ;;
     esac
