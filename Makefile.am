@@ -16,7 +16,9 @@ test_cxxflags = -std=gnu++17 $(test_flags) $(CRITERION_CFLAGS)
 # Test programs run under TEST_WRAPPER, an emulator or Valgrind; scripts apply it themselves.
 TEST_EXTENSIONS = .sh
 LOG_COMPILER = $(LIBTOOL) --mode=execute $(TEST_WRAPPER)
-AM_TESTS_ENVIRONMENT = export CC='$(CC)' CXX='$(CXX)' TEST_WRAPPER='$(TEST_WRAPPER)';
+# The scripts hold UTF-8 text, whatever the user's locale.
+AM_TESTS_ENVIRONMENT = export CC='$(CC)' CXX='$(CXX)' TEST_WRAPPER='$(TEST_WRAPPER)' \
+	LANG=C.UTF-8; unset LC_ALL LC_CTYPE;
 
 # Each folder's local.mk adds to these.
 core_sources =

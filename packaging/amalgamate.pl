@@ -55,7 +55,8 @@ sub bare_code {
 sub declarations {
     my ($path) = @_;
     my $bare = bare_code($path);
-    my $code = blank($bare, qr/\b(?:__attribute__|__asm__|_Alignas)\s*$parentheses/);
+    my $attribute = qr/\b(?:__attribute__|__asm__|_Alignas)\s*$parentheses/;
+    my $code = blank($bare, qr/$attribute|\b[A-Z][A-Z_]*$parentheses(?=\s+\w)/);
     my @found;
     my $function = qr/(?:[^;{(=]++|$parentheses(?!\s*\{))*+$parentheses\s*$braces/;
     while ($code =~ /\G\s*($function|(?:[^;{]++|$braces)*+;)/gc) {

@@ -79,13 +79,13 @@ describe_configuration() {
     case $1 in
     native)
         with_every_part
-        lists+=(programs)
+        lists+=(programs multilib)
         added+=(tests/system/{one_file,programs}.sh)
         ;;
     i386)
         libraries_only
         left_out='^$' # the benchmarks' workloads must build here too
-        lists+=(i386)
+        lists+=(multilib i386)
         i386_criterion=$PWD/build/i386-criterion
         local libraries=$i386_criterion/usr/lib/i386-linux-gnu
         # An old-style rpath also finds the libraries that Criterion itself needs.

@@ -70,7 +70,8 @@ static int get(struct lock *lock) { return lock->state + state.state + STEP; }
 int $part(void) { return get(&(struct lock){0}); }
 END
     done
-    printf '%s\n' '#include "shared.h"' 'SNUG_API int main(void) { return two() - one(); }' >lib/main.c
+    printf '%s\n' '#include "shared.h"' '#define MARK(number)' \
+        'SNUG_API MARK(1) int main(void);' 'int main(void) { return two() - one(); }' >lib/main.c
     perl "$checkout/packaging/amalgamate.pl" . "$@" --malloc
 }
 

@@ -1,6 +1,7 @@
 // A plug-in whose constructor waits for a thread. dlopen holds the dynamic linker's lock meanwhile,
 // so the thread hangs if any of its calls wants that lock.
 #include <cstdio>
+#include <cstdlib>
 #include <dlfcn.h>
 #include <new>
 #include <pthread.h>
@@ -21,6 +22,7 @@ static void *work(void *)
 
 __attribute__((constructor)) static void wait_for_a_thread()
 {
+    unsetenv("LD_PRELOAD"); // popen's shell may be of the other word size
     pthread_t thread;
     if (pthread_create(&thread, nullptr, work, nullptr) == 0)
         pthread_join(thread, nullptr);
