@@ -101,7 +101,8 @@ struct snug_type {
 typedef enum snug_rules {
     SNUG_RULES_GCC,   /* the GNU rules */
     SNUG_RULES_CLANG, /* the same, but for _Atomic and bit-fields with an alignment of their own */
-    SNUG_RULES_MICROSOFT
+    SNUG_RULES_MICROSOFT,
+    SNUG_RULES_CLANG_MICROSOFT /* as clang follows those, which differs around `aligned` */
 } snug_rules;
 
 typedef struct snug_scalar {

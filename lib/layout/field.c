@@ -132,6 +132,8 @@ static struct field microsoft_field(const snug_target *target, const snug_type *
         field.kind = member->width ? FIELD_MICROSOFT_BITS : FIELD_MICROSOFT_BREAK;
         field.unit = field.bits;
         field.bits = member->width;
+        if (target->rules == SNUG_RULES_MICROSOFT)
+            field.record_align = capped(align, 8 * pack);
     }
     return field;
 }
@@ -139,8 +141,8 @@ static struct field microsoft_field(const snug_target *target, const snug_type *
 struct field snug_field_of(const snug_target *target, const snug_type *record,
                            const snug_member *member, const struct shape *shape)
 {
-    return target->rules == SNUG_RULES_MICROSOFT ? microsoft_field(target, record, member, shape)
-                                                 : gnu_field(target, record, member, shape);
+    return target_is_microsoft(target) ? microsoft_field(target, record, member, shape)
+                                       : gnu_field(target, record, member, shape);
 }
 
 struct cursor snug_cursor_start(const snug_type *record)
@@ -181,9 +183,17 @@ static uint64_t place_clang_bits(struct cursor *cursor, const struct field *fiel
 }
 
 /* Neighbours share a unit only if their types have the same size, and the unit is taken whole. */
+bool snug_cursor_opens_unit(const struct cursor *cursor, const struct field *field)
+{
+    if (field->kind == FIELD_MICROSOFT_BREAK)
+        return cursor->unit;
+    return field->kind == FIELD_MICROSOFT_BITS &&
+           (cursor->unit != field->unit || cursor->room < field->bits);
+}
+
 static uint64_t place_microsoft_bits(struct cursor *cursor, const struct field *field)
 {
-    if (cursor->unit != field->unit || cursor->room < field->bits) {
+    if (snug_cursor_opens_unit(cursor, field)) {
         occupy(cursor, SNUG_ALIGN_UP(field->align, cursor->end), field->unit, field->record_align);
         cursor->unit = cursor->room = field->unit;
     }

@@ -15,7 +15,7 @@ struct shape {
     uint64_t array_align; /* of an array of it, if that differs; otherwise 0 */
     bool is_scalar;
     bool unlike_integer; /* has an alignment attribute or an odd size somewhere inside */
-    bool has_own_align;  /* the type itself carries `aligned` */
+    bool has_own_align;  /* the type carries `aligned`, so clang takes all of `align` as firm */
     bool open_ended;     /* is, or ends in, a flexible or zero-length array */
     bool flexible;
     unsigned value_bits; /* the widest bit-field of this type; 0 if it cannot have one */
@@ -81,6 +81,9 @@ struct field snug_field_of(const snug_target *target, const snug_type *record,
 uint64_t snug_field_firm_align(const snug_member *member, const struct shape *shape);
 
 struct cursor snug_cursor_start(const snug_type *record);
+
+/* Whether the field is a Microsoft bit-field whose alignment takes effect here. */
+bool snug_cursor_opens_unit(const struct cursor *cursor, const struct field *field);
 
 /* Each adds the field to the record and returns its offset. */
 uint64_t snug_cursor_place(struct cursor *cursor, const struct field *field);

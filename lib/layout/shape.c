@@ -65,7 +65,7 @@ static bool scalar_shape(struct walk *walk, const struct trail *at, struct shape
     shape->is_scalar = true;
     if (kind < SNUG_TYPE_FLOAT || kind > SNUG_TYPE_POINTER)
         shape->value_bits = 8U * scalar.size;
-    if (kind == SNUG_TYPE_BOOL && target->rules != SNUG_RULES_MICROSOFT)
+    if (kind == SNUG_TYPE_BOOL && !target_is_microsoft(target))
         shape->value_bits = 1;
     return true;
 }
@@ -93,7 +93,8 @@ static bool make_array(struct walk *walk, const struct trail *at, struct shape *
         return too_large(walk, at);
 
     shape->size *= count;
-    if (target->rules != SNUG_RULES_MICROSOFT || target->scalars[SNUG_TYPE_POINTER].size == 8)
+    bool is_64_bit = target->scalars[SNUG_TYPE_POINTER].size == 8;
+    if (!target_is_microsoft(target) || (target->rules == SNUG_RULES_CLANG_MICROSOFT && is_64_bit))
         shape->size = SNUG_ALIGN_UP(shape->align, shape->size);
     if (shape->array_align)
         shape->align = shape->array_align;
@@ -132,7 +133,10 @@ static bool derived_shape(struct walk *walk, const struct trail *at, struct shap
         return false;
     shape->depth++;
     if (type->kind == SNUG_TYPE_TYPEDEF) {
-        if (type->align) {
+        if (walk->target->rules == SNUG_RULES_MICROSOFT) {
+            shape->align = shape->plain_align = larger(shape->align, type->align);
+            shape->firm_align = larger(shape->firm_align, type->align);
+        } else if (type->align) {
             shape->align = type->align;
             shape->array_align = 0;
             shape->has_own_align = true;
@@ -179,13 +183,25 @@ static void absorb(struct shape *shape, const snug_member *member, const struct 
     shape->depth = (unsigned)larger(shape->depth, inner->depth + 1);
 }
 
-static void finish_record(const snug_target *target, const struct cursor *cursor,
-                          struct shape *shape)
+/* The Microsoft rules give room to a record that needs none. */
+static uint64_t least_size(const snug_target *target, const snug_type *record,
+                           const struct shape *shape)
+{
+    if (target->rules == SNUG_RULES_CLANG_MICROSOFT)
+        return shape->firm_align >= 4 ? shape->align : 4;
+    for (size_t i = 0; record->kind == SNUG_TYPE_UNION && i < record->member_count; i++)
+        if (!member_is_bit_field(&record->members[i]))
+            return shape->align;
+    return larger(shape->firm_align, 4);
+}
+
+static void finish_record(const snug_target *target, const snug_type *record,
+                          const struct cursor *cursor, struct shape *shape)
 {
     shape->size = snug_cursor_size(cursor);
-    shape->align = cursor->align / 8;
-    if (target->rules == SNUG_RULES_MICROSOFT && !shape->size)
-        shape->size = shape->firm_align >= 4 ? shape->align : 4;
+    shape->align = larger(shape->align, cursor->align / 8);
+    if (target_is_microsoft(target) && !shape->size)
+        shape->size = least_size(target, record, shape);
     /* GCC aligns a record that it can hold as one integer no more than that integer. It shows on
      * i386, in a struct of one _Atomic long long. */
     snug_scalar wide = target->scalars[SNUG_TYPE_LONG_LONG];
@@ -208,7 +224,8 @@ static bool record_shape(struct walk *walk, struct trail *at, struct shape *shap
     struct cursor cursor = snug_cursor_start(record);
     struct coverage covered = {0};
     *shape = (struct shape){.firm_align = record->align};
-    shape->has_own_align = shape->unlike_integer = record->align != 0;
+    shape->unlike_integer = record->align != 0;
+    shape->has_own_align = record->align && walk->target->rules != SNUG_RULES_MICROSOFT;
 
     for (size_t i = 0; i < record->member_count; i++) {
         const snug_member *member = at->member = &record->members[i];
@@ -216,6 +233,9 @@ static bool record_shape(struct walk *walk, struct trail *at, struct shape *shap
         if (!member_shape(walk, at, &inner))
             return false;
         struct field field = snug_field_of(walk->target, record, member, &inner);
+        /* A packed Microsoft bit-field can raise the alignment without rounding the size to it. */
+        if (!is_union && snug_cursor_opens_unit(&cursor, &field))
+            shape->align = larger(shape->align, field.align / 8);
         uint64_t offset =
             is_union ? snug_cursor_overlay(&cursor, &field) : snug_cursor_place(&cursor, &field);
         if (snug_cursor_size(&cursor) > walk->max_size)
@@ -232,7 +252,7 @@ static bool record_shape(struct walk *walk, struct trail *at, struct shape *shap
     }
     at->member = NULL;
 
-    finish_record(walk->target, &cursor, shape);
+    finish_record(walk->target, record, &cursor, shape);
     if (details->layout)
         *details->layout = coverage_layout(&covered, shape->size, shape->align);
     return true;

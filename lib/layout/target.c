@@ -20,7 +20,7 @@
 #define MSP430        {{1, 1}, {1, 1}, {2, 2}, {2, 2}, {4, 2}, {8, 2}, {0, 0}, \
                        {4, 2}, {8, 2}, {8, 2},         {2, 2}}
 #define AVR           {{1, 1}, {1, 1}, {2, 1}, {2, 1}, {4, 1}, {8, 1}, {0, 0}, \
-                       {4, 1}, {4, 1}, {4, 1},         {2, 1}}
+                       {4, 1}, {4, 1}, {8, 1},         {2, 1}}
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `types` is an initialiser. */
 #define TARGET(called, rule_set, types, biggest, atomic, line) \
@@ -83,7 +83,7 @@ bool snug_target_is_valid(const snug_target *target)
                             (is_integer && !snug_is_power_of_two(scalar.size))))
             return false;
     }
-    return (unsigned)target->rules <= SNUG_RULES_MICROSOFT &&
+    return (unsigned)target->rules <= SNUG_RULES_CLANG_MICROSOFT &&
            target->scalars[SNUG_TYPE_POINTER].size && snug_is_power_of_two(target->max_align) &&
            (!target->pack || snug_is_power_of_two(target->pack));
 }
@@ -115,7 +115,7 @@ static bool enum_fits(const snug_type *type, unsigned size)
 snug_scalar snug_target_enum(const snug_target *target, const snug_type *type)
 {
     /* Microsoft's compiler truncates the enumerators instead of widening the type. */
-    if (target->rules == SNUG_RULES_MICROSOFT)
+    if (target_is_microsoft(target))
         return target->scalars[SNUG_TYPE_INT];
     size_t kind = type->packed || target->short_enums ? SNUG_TYPE_CHAR : SNUG_TYPE_INT;
     for (; kind < SNUG_TYPE_LONG_LONG; kind++)

@@ -4,6 +4,11 @@
 
 #include <snug/layout.h>
 
+static inline bool target_is_microsoft(const snug_target *target)
+{
+    return target->rules == SNUG_RULES_MICROSOFT || target->rules == SNUG_RULES_CLANG_MICROSOFT;
+}
+
 bool snug_target_is_valid(const snug_target *target);
 uint64_t snug_target_max_size(const snug_target *target);
 snug_scalar snug_target_integer(const snug_target *target, uint64_t size);

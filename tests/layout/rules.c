@@ -73,6 +73,41 @@ Test(rules, an_empty_struct)
     cr_expect_eq(on("x86_64-pc-windows-msvc", &empty).size, 4);
 }
 
+/* The figures are those that the repr-c project recorded from MSVC 19.28. */
+Test(rules, where_msvc_differs_from_clang)
+{
+    const char *msvc = "x86_64-pc-windows-msvc";
+    snug_type bits = {
+        .kind = SNUG_TYPE_STRUCT,
+        .pack = 2,
+        SNUG_MEMBERS({.name = "on", .type = SNUG_SCALAR(SHORT), .width = 3, .align = 16})};
+    cr_expect_eq(on(msvc, &bits).size, 2);
+    cr_expect_eq(on(msvc, &bits).align, 16);
+
+    snug_type inner = {
+        .kind = SNUG_TYPE_STRUCT, .align = 2, SNUG_MEMBERS(SNUG_MEMBER("d", SNUG_SCALAR(DOUBLE)))};
+    snug_type outer = {.kind = SNUG_TYPE_STRUCT,
+                       .pack = 1,
+                       SNUG_MEMBERS(SNUG_MEMBER("c", CHAR), SNUG_MEMBER("in", &inner))};
+    cr_expect_eq(on(msvc, &outer).size, 10);
+    cr_expect_eq(on(msvc, &outer).align, 2);
+
+    snug_type wide = {.kind = SNUG_TYPE_TYPEDEF, .element = SNUG_SCALAR(SHORT), .align = 16};
+    snug_type narrow = {.kind = SNUG_TYPE_TYPEDEF, .element = &wide, .align = 2};
+    cr_expect_eq(on(msvc, SNUG_STRUCT_OF(SNUG_MEMBER("n", &narrow))).align, 16);
+    cr_expect_eq(on(msvc, SNUG_ARRAY_OF(&wide, 3)).size, 6);
+
+    cr_expect_eq(
+        on(msvc, SNUG_UNION_OF(SNUG_MEMBER("rest", SNUG_FLEXIBLE_OF(SNUG_SCALAR(DOUBLE))))).size,
+        8);
+}
+
+Test(rules, long_double_on_avr)
+{
+    cr_expect_eq(on("avr", SNUG_SCALAR(LONG_DOUBLE)).size, 8);
+    cr_expect_eq(on("avr", SNUG_SCALAR(DOUBLE)).size, 4);
+}
+
 Test(rules, a_target_is_data)
 {
     snug_target target = *snug_target_find("x86_64-linux-gnu");
