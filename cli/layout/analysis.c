@@ -1,234 +1,259 @@
 #include "analysis.h"
 
-#include "common/record.h"
 #include "common/text.h"
+#include "read/build.h"
 #include "read/cursor.h"
-#include "read/encoding.h"
-#include "read/figures.h"
-#include "read/finder.h"
-#include "read/model.h"
-#include "read/pragmas.h"
-#include "read/unit.h"
-#include "rewrite/declaration.h"
+#include "read/debug_info.h"
+#include "read/fit.h"
+#include "read/ignoring.h"
+#include "read/parsed_records.h"
+#include "rewrite/adviser.h"
 #include "rewrite/ordering.h"
+#include <string.h>
 
-struct context {
+struct study {
     struct analysis *analysis;
-    struct model model;
-    struct sources sources;
+    const struct options *options;
+    struct syntax syntax; /* all zeros until it is needed */
+    GHashTable *templates;
+    unsigned fits;
 };
 
-static const char *printable(struct context *context, char *text)
+G_GNUC_PRINTF(2, 3) static void say(struct analysis *analysis, const char *format, ...)
 {
-    char *safe = scratch_keep(context->analysis->scratch, text_printable(text));
-    g_free(text);
-    return safe;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *line = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    text_append_lines(analysis->messages, line);
 }
 
-static void locate(struct context *context, struct record *record, CXCursor definition)
+static bool wants_advice(const struct options *options)
 {
-    CXFile file;
-    clang_getFileLocation(clang_getCursorLocation(definition), &file, &record->line, NULL, NULL);
-    record->file = printable(context, take_string(clang_getFileName(file)));
+    return options->reorder || options->check || options->summary;
 }
 
-static void report(struct context *context, const struct record *record, const char *severity,
-                   const char *message)
+static GPtrArray *with_inner(const GPtrArray *records)
 {
-    g_autofree char *safe = text_printable(message);
-    g_string_append_printf(context->analysis->messages, "%s:%u: %s: %s: %s\n", record->file,
-                           record->line, severity, record->name, safe);
+    GPtrArray *all = g_ptr_array_new();
+    for (guint i = 0; i < records->len; i++)
+        record_list_with_inner(records->pdata[i], all);
+    return all;
 }
 
-static bool advise(struct context *context, const struct description *description,
-                   struct record *record, snug_reorder_options search, snug_layout_error *error)
+static void refit(struct study *study)
 {
-    struct analysis *analysis = context->analysis;
-    const snug_target *target = &analysis->toolchain->usual;
-    struct advice *advice = SCRATCH_NEW(analysis->scratch, struct advice, 1);
-    advice->order = SCRATCH_NEW(analysis->scratch, size_t, record->member_count);
+    fit_records(study->analysis->records, ++study->fits, study->analysis->scratch);
+}
 
-    if (!ordering_find(target, description, search, advice, error))
-        return false;
-    if (advice->best.moved && analysis->options->reorder) {
-        char *obstacle = NULL;
-        advice->declaration =
-            scratch_keep(analysis->scratch, declaration_reorder(&context->sources, description,
-                                                                advice->order, &obstacle));
-        advice->obstacle = obstacle ? printable(context, obstacle) : NULL;
+/* With no packing anywhere, an alignment follows from the members, and the compiler is not asked.
+ */
+static void settle_alignments(struct study *study, bool may_pack)
+{
+    struct analysis *analysis = study->analysis;
+    const struct input *input = &analysis->input;
+    bool is_in_doubt = may_pack;
+    for (guint i = 0; i < analysis->records->len; i++) {
+        const struct debug_record *read = analysis->records->pdata[i];
+        const struct fit *fit = &read->record.fit;
+        is_in_doubt |= read->has_odd_types || !fit->rules || fit->is_loose || fit->type.pack ||
+                       fit->type.packed || fit->rules->unnamed_bit_fields_align;
     }
-    record->advice = advice;
-    return true;
+    if (!is_in_doubt)
+        return;
+    if (input->toolchain) {
+        build_ask_alignments(input, analysis->records);
+        refit(study);
+    }
+    for (guint i = 0; i < analysis->records->len; i++) {
+        struct debug_record *read = analysis->records->pdata[i];
+        read->record.align_is_inferred = !read->known_align && !read->typedef_align;
+    }
 }
 
-/* The record, or array of records, that a member defines on the spot and gives no name. */
-static CXCursor unnamed_type_of(CXCursor field)
+/* Parsing takes as long as compiling, so in a project it is kept for where it can tell more. */
+static bool needs_syntax(const struct study *study, const GPtrArray *records)
 {
-    CXType type = clang_getCursorType(field);
-    while (clang_getArrayElementType(type).kind != CXType_Invalid)
-        type = clang_getArrayElementType(type);
-    CXCursor record = type.kind == CXType_Typedef ? clang_getNullCursor() : cursor_of_record(type);
-    return cursor_is_record(record) && clang_Cursor_isAnonymous(record) ? record
-                                                                        : clang_getNullCursor();
+    g_autoptr(GPtrArray) scratch = scratch_new();
+    for (guint i = 0; i < records->len; i++) {
+        struct record *record = records->pdata[i];
+        const struct advice *advice = ordering_advise(record, study->options, NULL, scratch);
+        if (!advice || advice->best.moved || record->unsupported || record->fit.is_loose)
+            return true;
+        for (size_t m = 0; m < record->member_count; m++)
+            if (record->members[m].is_bit_field)
+                return true;
+    }
+    return false;
 }
 
-static struct record *study(struct context *context, CXCursor definition, const char *name,
-                            snug_reorder_options search);
-
-static bool list_members(struct context *context, const struct description *description,
-                         struct record *record)
+static void note_template(struct analysis *analysis, const struct found *found)
 {
-    Scratch *scratch = context->analysis->scratch;
-    for (size_t i = 0; i < record->member_count; i++) {
-        CXCursor field = description->fields[i];
-        CXCursor inner = unnamed_type_of(field);
-        struct member *member = &record->members[i];
-        member->name = printable(context, cursor_name(field));
-        member->is_bit_field = clang_Cursor_isBitField(field);
-        member->declaration =
-            *member->name || clang_Cursor_isNull(inner)
-                ? printable(context, g_strchomp(cursor_print(field)))
-                : SCRATCH_PRINTF(scratch, "(anonymous %s)", cursor_keyword(inner));
-        /* In `struct { ... } a, b;` the type is shown once. */
-        if (clang_Cursor_isNull(inner) ||
-            (i > 0 && clang_equalCursors(inner, unnamed_type_of(description->fields[i - 1]))))
+    unsigned line;
+    clang_getExpansionLocation(clang_getCursorLocation(found->definition), NULL, &line, NULL, NULL);
+    say(analysis, "%s:%u: note: %s is a template, and only its instances have a layout",
+        analysis->input.path, line, found->name);
+}
+
+/* A compiler describes no template that lacks instances, no type in a function that it drops, and
+ * no unused alias of an instance. `uses` gets code that makes it describe the last of those. */
+static void add_undescribed(struct study *study, GString *uses)
+{
+    struct analysis *analysis = study->analysis;
+    struct selection selection = analysis->selection;
+    selection.matched = SCRATCH_NEW(analysis->scratch, bool, study->options->types->len);
+    g_autoptr(GArray) found = finder_search(study->syntax.unit.tu, &selection, analysis->scratch);
+    g_autoptr(GArray) locals = g_array_new(FALSE, FALSE, sizeof(struct found));
+    g_autoptr(GHashTable) described = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < analysis->records->len; i++) {
+        const struct record *record = analysis->records->pdata[i];
+        const CXCursor *pattern = g_hash_table_lookup(study->templates, record);
+        if (record->syntax || pattern)
+            g_hash_table_add(described,
+                             cursor_key(pattern ? *pattern : record->syntax->definition));
+    }
+    for (guint i = 0; i < found->len; i++) {
+        const struct found *each = &g_array_index(found, struct found, i);
+        enum CXCursorKind scope = clang_getCursorSemanticParent(each->definition).kind;
+        bool is_local = scope == CXCursor_FunctionDecl || scope == CXCursor_CXXMethod;
+        if (g_hash_table_contains(described, cursor_key(each->definition)))
             continue;
-        snug_reorder_options search = {.effort = context->analysis->options->search.effort};
-        const char *name = SCRATCH_PRINTF(scratch, "%s.%s", record->name, member_label(member));
-        struct record *studied = study(context, inner, name, search);
-        if (!studied)
-            return false;
-        studied->is_inner = true;
-        member->inner = studied;
+        if (each->is_template)
+            note_template(analysis, each);
+        else if (is_local)
+            g_array_append_vals(locals, each, 1);
+        else if (each->type.kind == CXType_Typedef && !strchr(each->name, '('))
+            g_string_append_printf(uses, "\n__attribute__((__used__)) static %s *snug_use_%u;",
+                                   each->name, i);
+        if (each->is_template || is_local)
+            selection_names(&analysis->selection,
+                            strchr(each->name, ' ') ? strchr(each->name, ' ') + 1 : each->name,
+                            cursor_keyword(each->definition));
     }
+    if (locals->len && !unit_has_own_errors(&study->syntax.unit))
+        parsed_records_read(&study->syntax, locals, &analysis->selection, analysis->scratch,
+                            analysis->records, analysis->messages);
+}
+
+static bool has_found_all(const struct study *study)
+{
+    for (guint i = 0; i < study->options->types->len; i++)
+        if (!study->analysis->selection.matched[i])
+            return false;
     return true;
 }
 
-/* NULL, after a message, if the target cannot have such a type. */
-static struct record *study(struct context *context, CXCursor definition, const char *name,
-                            snug_reorder_options search)
+static bool study_compiled(struct study *study, bool may_repeat)
 {
-    struct analysis *analysis = context->analysis;
-    const struct options *options = analysis->options;
-    const struct description *description = model_describe(&context->model, definition);
-    struct class_traits traits = description->traits;
-    struct record *record = SCRATCH_NEW(analysis->scratch, struct record, 1);
-    *record = (struct record){
-        .name = printable(context, g_strdup(name)),
-        .target = analysis->toolchain->name,
-        .cache_line =
-            options->cache_line ? options->cache_line : analysis->toolchain->usual.cache_line,
-        .is_union = definition.kind == CXCursor_UnionDecl,
-        .members = SCRATCH_NEW(analysis->scratch, struct member, description->field_count),
-        .member_count = description->field_count,
-        .unsupported = traits.unsupported ? printable(context, g_strdup(traits.unsupported)) : NULL,
-        .hides_head = traits.hides_head,
-        .hides_tail = traits.hides_tail,
-    };
-    locate(context, record, definition);
-    if (!list_members(context, description, record))
-        return NULL;
-    if (record->unsupported) {
-        figures_from_clang(&analysis->toolchain->usual, description, record);
-        if (options->check)
-            report(context, record, "note",
-                   SCRATCH_PRINTF(analysis->scratch, "not checked on %s: snug does not model %s",
-                                  record->target, record->unsupported));
-        return record;
+    struct analysis *analysis = study->analysis;
+    struct input *input = &analysis->input;
+    g_autoptr(GString) errors = g_string_new(NULL);
+    bool may_pack;
+    g_autoptr(Temporary) object = build_object(input, &may_pack, errors);
+    if (!object) {
+        text_append_lines(analysis->messages, errors->str);
+        return false;
     }
+    /* A file that declares nothing has no debug information, which is no fault. */
+    debug_info_read(object, input->toolchain, &analysis->selection, analysis->scratch,
+                    analysis->records);
+    refit(study);
+    settle_alignments(study, may_pack);
 
-    snug_layout_error error;
-    if (figures_from_engine(&analysis->toolchain->usual, description, record, &error) &&
-        (!(options->reorder || options->check) ||
-         advise(context, description, record, search, &error)))
-        return record;
-    report(context, record, "error", error.message);
-    analysis->failed = true;
-    return NULL;
+    g_autoptr(GPtrArray) all = with_inner(analysis->records);
+    if (!input->toolchain->libclang.command ||
+        !(analysis->selection.named || needs_syntax(study, all)))
+        return true;
+    syntax_parse(&study->syntax, input, NULL, NULL);
+    if (!study->syntax.unit.tu)
+        return true;
+    syntax_match(&study->syntax, all, study->templates);
+    for (guint i = 0; i < all->len; i++) {
+        struct debug_record *read = all->pdata[i];
+        read->record.has_constructors |=
+            read->is_cxx && (read->record.syntax || g_hash_table_contains(study->templates, read));
+        if (read->record.syntax)
+            fit_adopt_syntax(read, analysis->scratch);
+    }
+    refit(study);
+    g_autoptr(GString) uses = g_string_new(NULL);
+    if (analysis->selection.named)
+        add_undescribed(study, uses);
+    if (may_repeat && uses->len && !has_found_all(study)) {
+        g_string_append_printf(input->text, "\n%s\n", uses->str);
+        input->needs_copy = true;
+        g_ptr_array_set_size(analysis->records, 0);
+        syntax_clear(&study->syntax);
+        return study_compiled(study, false);
+    }
+    return unit_check_comments(&study->syntax.unit, analysis->messages);
 }
 
-static void study_found(struct context *context, const struct found *found)
+static bool study_parsed(struct study *study)
 {
-    struct analysis *analysis = context->analysis;
-    if (found->is_template) {
-        struct record template = {.name = printable(context, g_strdup(found->name))};
-        locate(context, &template, found->definition);
-        report(context, &template, "note",
-               "templates are unsupported; --type takes the typedef of an instance that is in use");
-        return;
-    }
-    struct record *record =
-        study(context, found->definition, found->name, analysis->options->search);
-    if (!record)
-        return;
-    long long align = clang_Type_getAlignOf(found->type);
-    if (align != clang_Type_getAlignOf(clang_getCursorType(found->definition)))
-        record->layout.align = (uint64_t)align;
-    g_ptr_array_add(analysis->records, record);
-}
-
-static void describe_all(struct model *model, const GArray *found)
-{
+    struct analysis *analysis = study->analysis;
+    syntax_parse(&study->syntax, &analysis->input, NULL, NULL);
+    if (!unit_diagnose(&study->syntax.unit, analysis->messages))
+        return false;
+    g_autoptr(GArray) found =
+        finder_search(study->syntax.unit.tu, &analysis->selection, analysis->scratch);
     for (guint i = 0; i < found->len; i++)
-        if (!g_array_index(found, struct found, i).is_template)
-            model_describe(model, g_array_index(found, struct found, i).definition);
+        if (g_array_index(found, struct found, i).is_template)
+            note_template(analysis, &g_array_index(found, struct found, i));
+    return parsed_records_read(&study->syntax, found, &analysis->selection, analysis->scratch,
+                               analysis->records, analysis->messages);
 }
 
-static void describe_afresh(struct model *model, const GArray *found)
+static bool study_source(struct study *study)
 {
-    struct model old = *model;
-    model_init(model, old.toolchain, old.constants, old.directives);
-    model_clear(&old);
-    describe_all(model, found);
+    struct input *input = &study->analysis->input;
+    const struct toolchain *toolchain = input->toolchain;
+    g_autoptr(GError) error = NULL;
+    if (!input_load(input, &error)) {
+        say(study->analysis, "snug layout: %s", error->message);
+        return false;
+    }
+    if (toolchain->compiler.command ? study_compiled(study, true) : study_parsed(study))
+        return true;
+    bool may_be_cxx = !toolchain->is_cxx && !g_str_has_suffix(input->path, ".c");
+    say(study->analysis, "snug layout: %s does not compile as %s for %s%s", input->path,
+        toolchain->is_cxx ? "C++" : "C", toolchain->name,
+        may_be_cxx ? " (if it is C++, add -- -x c++)" : "");
+    return false;
 }
 
-static void study_unit(struct analysis *analysis, const Unit *unit,
-                       const struct directives *directives)
+static bool study_object(struct study *study)
 {
-    g_autoptr(GArray) found = finder_search(unit->tu, analysis->path, analysis->options,
-                                            analysis->matched, analysis->scratch);
-    struct constants constants;
-    struct context context = {.analysis = analysis};
-    constants_init(&constants);
-    model_init(&context.model, analysis->toolchain, &constants, directives);
-    describe_all(&context.model, found);
-    /* A record is checked only once its members are settled, so one value can call for others. */
-    if (constants.values->len) {
-        constants_evaluate(&constants, unit, analysis->path, analysis->text, analysis->toolchain);
-        describe_afresh(&context.model, found);
-    }
-    for (guint asked = 0; asked < g_hash_table_size(constants.packs);) {
-        asked = g_hash_table_size(constants.packs);
-        pragmas_reveal(constants.packs, unit, analysis->path, analysis->text,
-                       analysis->toolchain->flags);
-        describe_afresh(&context.model, found);
-    }
-    model_adopt_usual_compiler(&context.model, analysis->options->pack);
-
-    sources_init(&context.sources, unit->tu);
-    for (guint i = 0; i < found->len; i++)
-        study_found(&context, &g_array_index(found, struct found, i));
-    sources_clear(&context.sources);
-    model_clear(&context.model);
-    constants_clear(&constants);
+    struct analysis *analysis = study->analysis;
+    const char *trouble = debug_info_read(analysis->input.path, NULL, &analysis->selection,
+                                          analysis->scratch, analysis->records);
+    if (trouble)
+        say(analysis, "snug layout: %s: %s", analysis->input.path, trouble);
+    refit(study);
+    settle_alignments(study, true);
+    return !trouble;
 }
 
 void analysis_run(struct analysis *analysis)
 {
+    const struct options *options = analysis->selection.options;
+    struct input *input = &analysis->input;
     analysis->scratch = scratch_new();
     analysis->records = g_ptr_array_new();
     analysis->messages = g_string_new(NULL);
-    analysis->matched = SCRATCH_NEW(analysis->scratch, bool, analysis->options->types->len);
+    analysis->selection.matched = SCRATCH_NEW(analysis->scratch, bool, options->types->len);
 
-    g_auto(Unit) unit = encoding_parse(analysis->path, analysis->text, analysis->toolchain->flags,
-                                       analysis->toolchain->charset);
-    struct directives directives = {0};
-    if (unit.tu && analysis->toolchain->usual.rules == SNUG_RULES_GCC)
-        directives_adopt_gcc(&directives, &unit, analysis->path, analysis->text,
-                             analysis->toolchain->flags);
-    analysis->failed = !unit_diagnose(&unit, analysis->messages);
-    if (!analysis->failed)
-        study_unit(analysis, &unit, &directives);
-    directives_clear(&directives);
-    g_string_free(g_steal_pointer(&analysis->text), TRUE);
+    g_autoptr(GHashTable) templates = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    struct study study = {.analysis = analysis, .options = options, .templates = templates};
+    analysis->failed = !(input->toolchain ? study_source(&study) : study_object(&study));
+    if (analysis->failed)
+        g_ptr_array_set_size(analysis->records, 0);
+    ignoring_mark(analysis->records, input->toolchain ? input : NULL);
+    g_autoptr(GPtrArray) all = with_inner(analysis->records);
+    if (wants_advice(options))
+        adviser_run(all, study.syntax.unit.tu ? &study.syntax : NULL, templates,
+                    &analysis->selection, analysis->scratch);
+    syntax_clear(&study.syntax);
+    if (input->text)
+        g_string_free(g_steal_pointer(&input->text), TRUE);
 }

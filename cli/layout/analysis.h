@@ -1,20 +1,19 @@
-/* One file on one target, from its text to its records. Analyses may run on separate threads. */
+/* One file on one target, from its bytes to its records. Analyses may run on separate threads. */
 #ifndef LAYOUT_ANALYSIS_H
 #define LAYOUT_ANALYSIS_H
 
 #include "common/scratch.h"
-#include "read/toolchain.h"
+#include "read/input.h"
+#include "read/selection.h"
 
 struct analysis {
-    const struct options *options;
-    const struct toolchain *toolchain;
-    const char *path;
-    GString *text; /* analysis_run frees it */
+    struct input input; /* for an object file, only the path */
+    struct selection selection;
+    guint file; /* the same for each target of one named file */
 
     Scratch *scratch;
     GPtrArray *records;
     GString *messages; /* for stderr */
-    bool *matched;     /* for each --type */
     bool failed;
 };
 

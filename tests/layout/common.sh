@@ -5,29 +5,16 @@ set -uo pipefail
 layout=$PWD/cli/layout/snug-layout
 oracle=$PWD/tests/layout/oracle
 inputs=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cd "$scratch" || exit
-
-failures=0
-
-# check NAME COMMAND...: one test, which stops at the first command that fails.
-check() {
-    local name=$1 status
-    shift
-    (
-        set -e
-        "$@"
-    )
-    status=$?
-    if ((status == 0)); then echo "ok $name"; else echo "not ok $name" && ((++failures)); fi
-}
+# shellcheck source=../support/tap.sh
+source "$inputs/../support/tap.sh"
+mkdir "$scratch/files"
+cd "$scratch/files" || exit
 
 # Runs each function whose name starts with test_.
 check_all() {
     local name
     for name in $(compgen -A function test_); do check "${name#test_}" "$name"; done
-    ((failures == 0))
+    finish
 }
 
 # expect EXPECTED ACTUAL
@@ -53,6 +40,34 @@ refuses() {
     expect "2" "$status$(cat stdout)"
     grep -qF -- "$text" stderr || expect "$text" "$(cat stderr)"
 }
+
+# alone ARGUMENT...: the command as it runs where no compiler is installed.
+alone() {
+    PATH=/nowhere "$layout" "$@"
+}
+
+# record DIRECTORY COMMAND...: writes a compile_commands.json. Each command ends with its file.
+record() {
+    local directory=$1
+    shift
+    jq -n --arg directory "$(realpath "$directory")" '$ARGS.positional
+        | map({$directory, command: ., file: (split(" ") | last)})' --args "$@" \
+        >"$directory/compile_commands.json"
+}
+
+# Reads the command's JSON, and prints C that compiles only if each figure is the compiler's.
+assertions() {
+    echo '#define SAME(a, b) extern char same[(a) == (b) ? 1 : -1];'
+    jq -er '.[] | select(.type | contains("(") | not) | .type as $type
+        | "SAME(sizeof(\($type)), \(.size))",
+        "SAME(\(if .align > 16 or $cxx then "__alignof__" else "_Alignof" end)(\($type)), \(.align))",
+        (.members[] | select(.name != "" and (.bit_field | not))
+            | "SAME(__builtin_offsetof(\($type), \(.name)), \(.bit_offset / 8))")' \
+        --argjson cxx "$([[ ${1:-c} == c++ ]] && echo true || echo false)"
+}
+
+sizes='map(.size) | join(" ")'
+on_x86_64=(--target x86_64-linux-gnu)
 
 cp "$inputs"/samples/* .
 echo 'struct between { char c; double d; int i; };' >between.h

@@ -5,7 +5,8 @@
  *   oracle TARGET RULES SEED COUNT header        the records alone
  *   oracle TARGET RULES SEED COUNT rows          the layouts of those, as in worked-examples.tsv
  *
- * RULES is `usual`, or `clang` for clang on a target whose usual compiler is GCC.
+ * RULES is `usual`, `clang` for clang where it is not the usual compiler, or `old-avr` for
+ * avr-gcc before version 10, whose long double is a double.
  *
  * offsetof cannot take a bit-field. So the source defines, after a text label, one object for each
  * bit-field with only that field's lowest bit set. This works in any object file format. */
@@ -104,6 +105,10 @@ int main(int argc, char **argv)
     bool as_clang = strcmp(argv[2], "clang") == 0 && target.rules == SNUG_RULES_GCC;
     if (as_clang)
         target.rules = SNUG_RULES_CLANG;
+    if (strcmp(argv[2], "clang") == 0 && target.rules == SNUG_RULES_MICROSOFT)
+        target.rules = SNUG_RULES_CLANG_MICROSOFT;
+    if (strcmp(argv[2], "old-avr") == 0)
+        target.scalars[SNUG_TYPE_LONG_DOUBLE] = target.scalars[SNUG_TYPE_DOUBLE];
     bool source = strcmp(argv[5], "source") == 0;
     bool header = strcmp(argv[5], "header") == 0;
 

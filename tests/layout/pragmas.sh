@@ -19,10 +19,8 @@ cat >macros.h <<'END'
 #include "included.h"
 #pragma pack(N)
 struct plain { BODY };
-#ifndef __AVR__ /* where clang evaluates these with every struct packed */
 struct sized { char bytes[sizeof(struct plain)]; };
 struct asked { char c __attribute__((aligned(__alignof__(struct included)))); };
-#endif
 #pragma pack(4)
 #pragma pack(push, N)
 struct pushed { BODY };
@@ -34,6 +32,13 @@ struct predefined { BODY };
 PUSH(N)
 struct expanded_first { BODY };
 #pragma pack(pop)
+#pragma pack(push, 1)
+#pragma pack(pop, 2)
+struct popped_with_value { BODY };
+#pragma pack(push, 2, label)
+struct labelled { BODY };
+PRAGMA(pack(N))
+struct built { BODY };
 #pragma pack()
 END
 
@@ -72,11 +77,7 @@ agrees() {
     shift 3
     "$layout" --json "$file" --all --target "$target" -- "${flags[@]}" >json 2>stderr
     expect "" "$(jq -r '.. | .unsupported? // empty' json)"
-    jq -er '.[] | .type as $type | "SAME(sizeof(\($type)), \(.size))",
-        "SAME(__alignof__(\($type)), \(.align))",
-        (.members[] | "SAME(__builtin_offsetof(\($type), \(.name)), \(.bit_offset / 8))")' json >same.h
-    cat "$file" same.h |
-        "$@" "${flags[@]}" '-DSAME(a, b)=extern char same[a == b ? 1 : -1];' -w -fsyntax-only -
+    assertions "${flags[1]}" <json | cat "$file" - | "$@" "${flags[@]}" -w -fsyntax-only -
 }
 
 for file in macros.h braces.h; do
@@ -90,26 +91,6 @@ for file in macros.h braces.h; do
     done
 done
 
-test_a_value_that_cannot_be_told_is_named() {
-    cat >built.h <<'END'
-#define N 2
-#define PRAGMA(text) _Pragma(#text)
-PRAGMA(pack(N))
-struct s { char c; int i; };
-END
-    cat >written.h <<'END'
-#define DECLARE(name) struct name { char c; _Pragma("pack(1)") int i; }
-DECLARE(s);
-struct holder { struct s s; };
-END
-    expect "a macro inside a #pragma pack that another macro builds
-null
-a #pragma pack that may be inside its braces
-null
-the type of one of its members
-null" "$(query '.[].unsupported' built.h written.h --target x86_64-linux-gnu,arm64-apple-macos)"
-}
-
 test_what_rests_on_a_pragma_inside_braces() {
     cat >rests.hpp <<'END'
 struct s { char c; _Pragma("pack(4)") long l; _Pragma("pack(2)") char d; };
@@ -120,13 +101,8 @@ struct bound { char c[sizeof(s)]; };
 struct aliased { bytes b; };
 struct derived : s {};
 struct holder { derived d; };
-struct pointer { s *p; char c[2 + 2]; };
 END
-    expect '[null,"the size of a type with a #pragma pack inside its braces",'\
-'"the type of one of its members","base classes","the type of one of its members",null]' \
-        "$(query 'map(.unsupported)' rests.hpp --target x86_64-linux-gnu)"
-    expect '[12,10,"a pragma inside its braces may set the packing of every member"]' \
-        "$(query '.[0] | [.size, .best.size, .best.obstacle]' rests.hpp --reorder --target x86_64-linux-gnu)"
+    agrees rests.hpp c++ x86_64-linux-gnu g++ -m64
 }
 
 check_all

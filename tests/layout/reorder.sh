@@ -3,7 +3,6 @@
 # shellcheck source=common.sh
 source "$(dirname "$0")/common.sh"
 
-on_x86_64=(--target x86_64-linux-gnu)
 declarations='.. | .best?.declaration // empty'
 
 test_declarations_keep_comments_and_conditions() {
@@ -65,12 +64,62 @@ test_check() {
     expect "1 16" "$status $(jq '.[0].members[1].inner.best.size' json)"
 }
 
-test_check_names_what_it_passes_over() {
+test_check_fails_on_what_it_cannot_check() {
     echo 'struct s { virtual void f(); char c; long l; char d; }; struct t { int i; };' >virtual.hpp
-    "$layout" --check virtual.hpp "${on_x86_64[@]}" >text 2>stderr
-    expect "" "$(cat text)"
-    expect "virtual.hpp:1: note: struct s: not checked on x86_64-linux-gnu: snug does not model a vtable" \
-        "$(cat stderr)"
+    local status=0
+    alone --check virtual.hpp "${on_x86_64[@]}" >text 2>stderr || status=$?
+    expect "1 virtual.hpp:1: struct s: not checked on x86_64-linux-gnu: snug does not model a vtable" \
+        "$status $(cat text stderr)"
+    sed -i 's|$| // snug-layout: ignore|' virtual.hpp
+    alone --check virtual.hpp "${on_x86_64[@]}"
+}
+
+test_excuses() {
+    cat >excused.h <<'END'
+/* A wire format; snug-layout: ignore
+ * (see the protocol) */
+typedef struct
+{
+    char a; long b; char c;
+    struct { char a; long b; char c; } inner;
+} above;
+struct beside { char a; long b; char c; }; // snug-layout: ignore
+struct next { char a; int b; char c; };
+END
+    local status=0
+    "$layout" --check excused.h "${on_x86_64[@]}" >text || status=$?
+    expect "1 struct next" "$status $(cut -d' ' -f2,3 text)"
+    "$layout" --check excused.h --min-saving 5 "${on_x86_64[@]}"
+    "$layout" --check excused.h --exclude 'exc*.h' "${on_x86_64[@]}"
+    status=0
+    "$layout" --check excused.h --min-saving 4 "${on_x86_64[@]}" >text || status=$?
+    expect 1 "$status"
+}
+
+test_a_declaration_is_compiled_before_it_is_shown() {
+    cat >pinned.h <<'END'
+#pragma once
+struct pinned { char a; long b; char c; };
+_Static_assert(__builtin_offsetof(struct pinned, b) == 8 && sizeof(struct pinned) == 24, "ABI");
+struct unpinned {
+    char a;
+#if 1
+    long b;
+#endif
+    char c;
+};
+struct holder { char a; struct unpinned b; char c; };
+END
+    printf '#include <stdio.h>\n#include "pinned.h"\n#include "pinned.h"\n' >user.c
+    local verdicts='map([.best.size, (.best.obstacle // "" | test("does not compile.*ABI")),
+        .best.declaration != null])' file run
+    for file in pinned.h user.c; do
+        for run in "$layout --cc gcc" "$layout --cc clang" alone; do
+            expect '[[16,true,false],[16,false,true],[32,false,true]]' \
+                "$($run --json --reorder "$file" --type pinned --type unpinned --type holder \
+                    "${on_x86_64[@]}" | jq -c "$verdicts")"
+        done
+    done
 }
 
 test_a_last_array_of_one_stays_if_it_can() {

@@ -57,6 +57,63 @@ uint64_t record_heap_block(const struct record *record, uint64_t size)
                             : 0;
 }
 
+static uint64_t padding_inside(const struct member *member)
+{
+    const struct record *nested = member->nested;
+    uint64_t bytes = member->place.bit_size / 8;
+    if (!nested || !bytes || !nested->layout.size)
+        return 0;
+    uint64_t each = nested->layout.padding + nested->nested_padding;
+    /* A base can give its tail up to what follows it. */
+    if (bytes < nested->layout.size)
+        return each - nested->layout.tail_padding;
+    return each * (bytes / nested->layout.size);
+}
+
+void record_count_padding(struct record *record)
+{
+    snug_layout *layout = &record->layout;
+    *layout = (snug_layout){.size = layout->size, .align = layout->align};
+    g_autoptr(GArray) spans = record_spans(record);
+    for (guint i = 0; i < spans->len; i++) {
+        const struct span *span = SPAN_AT(spans, i);
+        if (span->kind != SPAN_HOLE && span->kind != SPAN_TAIL)
+            continue;
+        uint64_t first = SNUG_ALIGN_UP(8, span->start) / 8;
+        uint64_t bytes = MAX((span->start + span->bits) / 8, first) - first;
+        layout->padding += bytes;
+        layout->tail_padding = span->kind == SPAN_TAIL ? bytes : 0;
+        layout->padding_bits += span->bits;
+    }
+
+    /* A union counts the member that uses most. */
+    uint64_t touched = layout->size - layout->padding;
+    record->nested_padding = record->is_union ? touched : 0;
+    for (size_t i = 0; i < record->member_count; i++) {
+        const struct member *member = &record->members[i];
+        uint64_t inside = padding_inside(member);
+        uint64_t used = MIN((member->place.bit_size + 7) / 8 - inside, touched);
+        record->nested_padding = record->is_union ? MIN(record->nested_padding, touched - used)
+                                                  : record->nested_padding + inside;
+    }
+}
+
+void record_list_with_inner(struct record *record, GPtrArray *list)
+{
+    g_ptr_array_add(list, record);
+    for (size_t i = 0; i < record->member_count; i++)
+        if (record->members[i].inner)
+            record_list_with_inner(record->members[i].inner, list);
+}
+
+const struct record *member_open(const struct member *member, unsigned *depth)
+{
+    if (!member->nested || member->nested->is_inner || *depth == 0)
+        return member->inner;
+    --*depth;
+    return member->nested;
+}
+
 bool record_can_shrink(const struct record *record)
 {
     return record->advice && record->advice->best.size < record->layout.size;
@@ -65,7 +122,9 @@ bool record_can_shrink(const struct record *record)
 bool member_is_misaligned(const struct member *member, uint64_t base)
 {
     snug_place place = member->place;
-    return !member->is_bit_field && !SNUG_IS_ALIGNED(8 * place.align, base + place.bit_offset);
+    bool is_placed = place.bit_size || member->role == ROLE_FIELD;
+    return is_placed && !member->is_bit_field &&
+           !SNUG_IS_ALIGNED(8 * place.align, base + place.bit_offset);
 }
 
 /* A member longer than a line must cross one, so only those that could fit are marked. */

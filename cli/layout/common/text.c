@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 static bool colour;
 
@@ -15,22 +16,32 @@ bool text_matches(const char *text, const char *patterns)
     return false;
 }
 
-char *text_printable(const char *text)
+const char *text_keep_printable(Scratch *scratch, const char *text)
 {
-    const char *plain = text;
-    while (g_ascii_isprint(*plain))
-        plain++;
-    if (!*plain)
-        return g_strdup(text);
+    return scratch_keep(scratch, text_printable(text));
+}
 
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    GString *safe = g_string_new(NULL);
-    for (const char *at = valid; *at; at = g_utf8_find_next_char(at, NULL)) {
-        gunichar letter = g_utf8_get_char(at);
-        bool is_unsafe = g_unichar_iscntrl(letter) || letter == 0xfffe || letter == 0xffff;
-        g_string_append_unichar(safe, is_unsafe ? 0xfffd : letter);
+void text_append_lines(GString *messages, const char *text)
+{
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (char **line = lines; *line && (**line || line[1]); line++) {
+        g_autofree char *safe = text_printable(*line);
+        g_string_append_printf(messages, "%s\n", safe);
     }
-    return g_string_free(safe, FALSE);
+}
+
+const char *path_below(const char *directory, const char *path)
+{
+    size_t length = strlen(directory);
+    return strncmp(path, directory, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
+}
+
+char *path_resolve(const char *path, const char *directory)
+{
+    g_autofree char *joined =
+        g_build_filename(directory && *path != '/' ? directory : "", path, NULL);
+    char *real = realpath(joined, NULL);
+    return real ? real : g_canonicalize_filename(joined, NULL);
 }
 
 int text_width(const char *text)

@@ -1,16 +1,26 @@
-/* Strings, and text for a terminal. */
+/* Strings, paths, and text for a terminal. */
 #ifndef LAYOUT_TEXT_H
 #define LAYOUT_TEXT_H
 
-#include <glib.h>
+#include "common/scratch.h"
+#include "measure/text.h"
 #include <stdbool.h>
 #include <stdint.h>
 
 /* Whether `text` matches any of the shell patterns, which | separates. */
 bool text_matches(const char *text, const char *patterns);
 
-/* A copy in valid UTF-8 with no control characters, safe in a terminal, JSON or XML. */
-char *text_printable(const char *text);
+/* text_printable's copy, which lasts as long as `scratch`. */
+const char *text_keep_printable(Scratch *scratch, const char *text);
+
+/* Appends each line of `text`, made printable. */
+void text_append_lines(GString *messages, const char *text);
+
+/* The part of `path` that is below `directory`, or NULL if it is elsewhere. */
+const char *path_below(const char *directory, const char *path);
+
+/* The one absolute name of a file. A relative path starts at `directory`, unless that is NULL. */
+char *path_resolve(const char *path, const char *directory);
 
 /* The columns that printable text takes. */
 int text_width(const char *text);

@@ -2,7 +2,6 @@
 
 #include "read/cursor.h"
 #include "read/flags.h"
-#include "read/pragmas.h"
 #include <string.h>
 
 void constants_init(struct constants *constants)
@@ -12,7 +11,6 @@ void constants_init(struct constants *constants)
         .expressions = g_ptr_array_new_with_free_func(g_free),
         .scopes = g_array_new(FALSE, FALSE, sizeof(CXCursor)),
         .values = g_array_new(FALSE, TRUE, sizeof(uint64_t)),
-        .packs = pragmas_new(),
     };
 }
 
@@ -22,7 +20,6 @@ void constants_clear(struct constants *constants)
     g_ptr_array_unref(constants->expressions);
     g_array_unref(constants->scopes);
     g_array_unref(constants->values);
-    g_hash_table_unref(constants->packs);
 }
 
 uint64_t constants_value(struct constants *constants, CXCursor declaration, const char *expression)
@@ -120,11 +117,11 @@ static void repeat_typedefs(GString *source, const struct constants *constants)
     }
 }
 
-void constants_evaluate(struct constants *constants, const Unit *unit, const char *path,
-                        const GString *text, const struct toolchain *toolchain)
+void constants_evaluate(struct constants *constants, const Unit *unit, const struct input *input)
 {
-    g_autoptr(GPtrArray) flags = flags_new();
-    flags_append(flags, toolchain->flags);
+    const struct toolchain *toolchain = input->toolchain;
+    const GString *text = input->text;
+    g_autoptr(GPtrArray) flags = input_libclang_flags(input);
     flags_add(flags, "-ferror-limit=0");
     flags_add(flags, "-fno-access-control");
     /* Most expressions need little or none of the file, which saves parsing it again. */
@@ -136,7 +133,7 @@ void constants_evaluate(struct constants *constants, const Unit *unit, const cha
                         "\n\ntypedef char " CONSTANTS_BARE_ALIGNED " __attribute__((aligned));");
         if (!declare_unevaluated(source, constants, with_file && toolchain->is_cxx))
             return;
-        g_auto(Unit) again = unit_parse_again(unit, path, source, flags, NULL);
+        g_auto(Unit) again = unit_parse_again(unit, input->path, source, flags, NULL);
         unit_read_constants(&again, "snug_answer_", (uint64_t *)(void *)constants->values->data,
                             constants->values->len);
     }

@@ -3,7 +3,7 @@
 #ifndef LAYOUT_CONSTANTS_H
 #define LAYOUT_CONSTANTS_H
 
-#include "read/toolchain.h"
+#include "read/input.h"
 #include "read/unit.h"
 
 /* A type that an expression may use, with `aligned` and no argument. */
@@ -12,9 +12,8 @@
 struct constants {
     GHashTable *numbers; /* from a scope and an expression to 1 + an index in the arrays */
     GPtrArray *expressions;
-    GArray *scopes;    /* of CXCursor */
-    GArray *values;    /* of uint64_t; 0 until known */
-    GHashTable *packs; /* for pragmas.h */
+    GArray *scopes; /* of CXCursor */
+    GArray *values; /* of uint64_t; 0 until known */
 };
 
 void constants_init(struct constants *constants);
@@ -22,7 +21,6 @@ void constants_clear(struct constants *constants);
 
 /* The value of `expression` where `declaration` stands. 0 until it has been evaluated. */
 uint64_t constants_value(struct constants *constants, CXCursor declaration, const char *expression);
-void constants_evaluate(struct constants *constants, const Unit *unit, const char *path,
-                        const GString *text, const struct toolchain *toolchain);
+void constants_evaluate(struct constants *constants, const Unit *unit, const struct input *input);
 
 #endif

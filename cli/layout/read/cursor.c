@@ -57,6 +57,16 @@ char *cursor_print(CXCursor cursor)
     return text;
 }
 
+char *cursor_print_member(CXCursor field)
+{
+    g_autofree char *printed = g_strchomp(cursor_print(field));
+    if (!strstr(printed, "(0x"))
+        return g_steal_pointer(&printed);
+    g_auto(GStrv) parts =
+        g_regex_split_simple(" ?__attribute__\\(\\(\\w+\\(0x[^)]*\\)\\)\\)", printed, 0, 0);
+    return g_strjoinv("", parts);
+}
+
 bool cursor_is_record(CXCursor cursor)
 {
     return cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_UnionDecl ||

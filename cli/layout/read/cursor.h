@@ -19,6 +19,9 @@ char *cursor_name(CXCursor cursor);
 /* The declaration as the compiler understood it, without body or initialiser. */
 char *cursor_print(CXCursor cursor);
 
+/* The same, without the attributes whose arguments libclang prints as addresses. */
+char *cursor_print_member(CXCursor field);
+
 bool cursor_is_record(CXCursor cursor);
 const char *cursor_keyword(CXCursor record);
 

@@ -37,13 +37,18 @@ static void convert_inclusion(CXFile file, CXSourceLocation *stack G_GNUC_UNUSED
     g_array_append_val(inclusions->edits, edit);
 }
 
-Unit encoding_parse(const char *path, GString *text, const GPtrArray *flags, const char *charset)
+bool encoding_convert(GString *text, const char *charset)
 {
     gsize length;
     g_autofree char *converted = to_utf8(text->str, text->len, charset, &length);
     if (converted)
         g_string_append_len(g_string_truncate(text, 0), converted, (gssize)length);
+    return converted != NULL;
+}
 
+Unit encoding_parse(const char *path, GString *text, const GPtrArray *flags, const char *charset)
+{
+    encoding_convert(text, charset);
     Unit unit = unit_parse(path, text, flags);
     if (!charset || !unit.tu)
         return unit;

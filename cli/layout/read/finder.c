@@ -1,41 +1,26 @@
 #include "read/finder.h"
 
+#include "common/text.h"
 #include "read/cursor.h"
 #include <string.h>
 
 struct search {
-    const struct options *options;
-    CXFile named_file;
-    bool *matched;
+    const struct selection *selection;
     Scratch *scratch;
     GHashTable *visited;
     GHashTable *listed;
+    GHashTable *covered; /* from a CXFile to whether the selection covers it */
     GArray *found;
 };
 
-/* "struct ns::point" is also "ns::point", "point" and "struct point". */
-static bool answers_to(const char *name, const char *keyword, const char *asked)
+static bool is_asked_for(const struct search *search, const char *name, const char *keyword)
 {
-    if (keyword && g_str_has_prefix(asked, keyword) && asked[strlen(keyword)] == ' ')
-        asked += strlen(keyword) + strspn(asked + strlen(keyword), " ");
-    if (!g_str_has_suffix(name, asked))
-        return false;
-    size_t start = strlen(name) - strlen(asked);
-    return start == 0 || name[start - 1] == ':';
-}
-
-static bool is_asked_for(struct search *search, const char *name, const char *keyword)
-{
-    bool asked = false;
-    for (guint i = 0; i < search->options->types->len; i++)
-        if (answers_to(name, keyword, search->options->types->pdata[i]))
-            asked = search->matched[i] = true;
-    return asked;
+    return selection_names(search->selection, name, keyword);
 }
 
 static bool lists_everything(const struct search *search)
 {
-    return search->options->types->len == 0;
+    return search->selection->options->types->len == 0;
 }
 
 static void list(struct search *search, struct found found, const char *keyword)
@@ -87,11 +72,18 @@ static void consider_template(struct search *search, CXCursor template)
              NULL);
 }
 
-static bool is_in_named_file(const struct search *search, CXCursor cursor)
+static bool is_covered(const struct search *search, CXCursor cursor)
 {
     CXFile file;
+    void *covered;
     clang_getExpansionLocation(clang_getCursorLocation(cursor), &file, NULL, NULL, NULL);
-    return file && clang_File_isEqual(file, search->named_file);
+    if (file && !g_hash_table_lookup_extended(search->covered, file, NULL, &covered)) {
+        g_autofree char *name = take_string(clang_getFileName(file));
+        g_autofree char *path = path_resolve(name, search->selection->directory);
+        covered = GINT_TO_POINTER(selection_covers(search->selection, path));
+        g_hash_table_insert(search->covered, file, covered);
+    }
+    return file && covered;
 }
 
 static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent G_GNUC_UNUSED,
@@ -99,9 +91,9 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent G_GNUC_UNU
 {
     struct search *search = data;
     bool is_function = cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_CXXMethod;
-    bool looks_everywhere = search->options->all || !lists_everything(search);
-    if (clang_isDeclaration(cursor.kind) && (is_function || !looks_everywhere) &&
-        !is_in_named_file(search, cursor))
+    if (clang_isDeclaration(cursor.kind) &&
+        (!is_covered(search, cursor) ||
+         (is_function && clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)))))
         return CXChildVisit_Continue;
 
     if (cursor_is_record(cursor)) {
@@ -114,7 +106,8 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent G_GNUC_UNU
     } else if (cursor.kind == CXCursor_TypedefDecl || cursor.kind == CXCursor_TypeAliasDecl) {
         consider_typedef(search, cursor);
     } else if (cursor.kind == CXCursor_ClassTemplate) {
-        if (clang_isCursorDefinition(cursor) && is_in_named_file(search, cursor))
+        if (clang_isCursorDefinition(cursor) &&
+            clang_Location_isFromMainFile(clang_getCursorLocation(cursor)))
             consider_template(search, cursor);
         return CXChildVisit_Continue;
     } else if (cursor.kind == CXCursor_FunctionTemplate || cursor.kind == CXCursor_EnumDecl ||
@@ -124,15 +117,14 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent G_GNUC_UNU
     return CXChildVisit_Recurse;
 }
 
-GArray *finder_search(CXTranslationUnit tu, const char *path, const struct options *options,
-                      bool *matched, Scratch *scratch)
+GArray *finder_search(CXTranslationUnit tu, const struct selection *selection, Scratch *scratch)
 {
+    g_autoptr(GHashTable) covered = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
     struct search search = {
-        .options = options,
-        .named_file = clang_getFile(tu, path),
-        .matched = matched,
+        .selection = selection,
+        .covered = covered,
         .scratch = scratch,
         .visited = visited,
         .listed = listed,

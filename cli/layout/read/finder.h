@@ -2,8 +2,8 @@
 #ifndef LAYOUT_FINDER_H
 #define LAYOUT_FINDER_H
 
-#include "common/options.h"
 #include "common/scratch.h"
+#include "read/selection.h"
 #include <clang-c/Index.h>
 
 struct found {
@@ -13,9 +13,7 @@ struct found {
     bool is_template; /* and so has no layout */
 };
 
-/* An array of struct found, in the order of the source. Sets one of `matched` for each --type that
- * it finds. */
-GArray *finder_search(CXTranslationUnit tu, const char *path, const struct options *options,
-                      bool *matched, Scratch *scratch);
+/* An array of struct found, in the order of the source. */
+GArray *finder_search(CXTranslationUnit tu, const struct selection *selection, Scratch *scratch);
 
 #endif

@@ -1,8 +1,6 @@
 #include "read/flags.h"
 
-#include "common/options.h"
 #include "common/text.h"
-#include "read/cursor.h"
 #include <string.h>
 
 GPtrArray *flags_new(void)
@@ -20,22 +18,22 @@ void flags_add(GPtrArray *flags, const char *format, ...)
 
 void flags_append(GPtrArray *flags, const GPtrArray *more)
 {
-    static const char with_value[] = "-o|-MF|-MT|-MQ|-MJ|-*serialize-diagnostics";
-    static const char alone[] = "-c|-S|-E|--|-M*|-Wp,-M*|--write-*dependencies|-*save-temps*|"
-                                "-ftime-trace*|-Werror*|-Wfatal-errors|-pedantic-errors";
-    for (guint i = 0; i < more->len; i++) {
-        const char *flag = more->pdata[i];
-        if (text_matches(flag, with_value))
-            i++;
-        else if (!text_matches(flag, alone))
-            flags_add(flags, "%s", flag);
-    }
+    for (guint i = 0; i < more->len; i++)
+        g_ptr_array_add(flags, g_strdup(more->pdata[i]));
 }
 
-void flags_remove(GPtrArray *flags, const char *flag)
+void flags_add_words(GPtrArray *flags, const char *words)
 {
-    for (guint i; g_ptr_array_find_with_equal_func(flags, flag, g_str_equal, &i);)
-        g_ptr_array_remove_index(flags, i);
+    g_auto(GStrv) each = g_strsplit(words, " ", -1);
+    for (char **word = each; *word; word++)
+        g_ptr_array_add(flags, g_strdup(*word));
+}
+
+void flags_remove(GPtrArray *flags, const char *patterns)
+{
+    for (guint i = flags->len; i-- > 0;)
+        if (text_matches(flags->pdata[i], patterns))
+            g_ptr_array_remove_index(flags, i);
 }
 
 char *flags_join(const GPtrArray *flags)
@@ -48,99 +46,54 @@ char *flags_join(const GPtrArray *flags)
     return g_string_free(joined, FALSE);
 }
 
-void flags_drop_machine(GPtrArray *flags)
-{
-    for (guint i = 0; i < flags->len;)
-        if (text_matches(flags->pdata[i], "-m32|-m64|-mx32|-march=*|-mcpu=*|-mtune=*|-mfpu=*|"
-                                          "-mfpmath=*|-mabi=*|-mmcu=*|-mfloat-abi=*"))
-            g_ptr_array_remove_index(flags, i);
-        else
-            i++;
-}
-
 const char *flags_value(const GPtrArray *flags, const char *prefix)
 {
     for (guint i = flags->len; i-- > 0;)
-        if (g_str_has_prefix(flags->pdata[i], prefix)) {
-            const char *value = (const char *)flags->pdata[i] + strlen(prefix);
-            /* As in `-x c++`. */
-            return !*value && strlen(prefix) == 2 && i + 1 < flags->len ? flags->pdata[i + 1]
-                                                                        : value;
-        }
+        if (g_str_has_prefix(flags->pdata[i], prefix))
+            return (const char *)flags->pdata[i] + strlen(prefix);
     return NULL;
 }
 
-bool flags_set_language(GPtrArray *flags, const char *path)
+GPtrArray *flags_join_values(const GPtrArray *words)
 {
-    const char *language = flags_value(flags, "-x");
-    const char *standard = flags_value(flags, "-std=");
-    bool is_cxx = language ? strstr(language, "++") != NULL
-                           : (standard && strstr(standard, "++")) ||
-                                 flags_value(flags, "--driver-mode=g++") ||
-                                 text_matches(path, "*.cc|*.C|*.hh|*.?pp|*.?PP|*.?xx|*.?++|*.tcc");
-    if (!language)
-        flags_add(flags, is_cxx ? "-xc++" : "-xc");
-    /* GCC's default, which is later than clang 14's. */
-    if (is_cxx && !standard)
-        flags_add(flags, "-std=gnu++17");
-    return is_cxx;
-}
-
-CXCompilationDatabase flags_open_database(const char *build_dir)
-{
-    g_autofree char *directory = g_str_has_suffix(build_dir, "compile_commands.json")
-                                     ? g_path_get_dirname(build_dir)
-                                     : g_strdup(build_dir);
-    g_autofree char *path = g_build_filename(directory, "compile_commands.json", NULL);
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-        complain("-p %s: there is no %s", build_dir, path);
-        return NULL;
+    static const struct {
+        const char *flags;
+        const char *joint;
+    } joints[] = {
+        {"-[DUIxoBLl]|-M[FTQJ]|-isystem|-iquote|-idirafter|-isysroot|-include|-imacros", ""},
+        {"--sysroot|--target|--param|-specs|--specs|--include", "="},
+        {"-wrapper|-mllvm|-Xassembler|-Xlinker|-include-pch|-load|-*serialize-diagnostics|"
+         "-dumpdir|-dumpbase|-aux-info|--config",
+         " "},
+    };
+    GPtrArray *flags = flags_new();
+    for (guint i = 0; i < words->len; i++) {
+        const char *word = words->pdata[i];
+        const char *joint = NULL;
+        if (g_str_equal(word, "-target"))
+            word = "--target";
+        for (size_t j = 0; j < G_N_ELEMENTS(joints); j++)
+            if (i + 1 < words->len && text_matches(word, joints[j].flags))
+                joint = joints[j].joint;
+        flags_add(flags, "%s%s%s", word, joint ? joint : "",
+                  joint ? (char *)words->pdata[++i] : "");
     }
-    CXCompilationDatabase_Error error;
-    CXCompilationDatabase database = clang_CompilationDatabase_fromDirectory(directory, &error);
-    CXCompileCommands commands = clang_CompilationDatabase_getAllCompileCommands(database);
-    unsigned count = clang_CompileCommands_getSize(commands);
-    clang_CompileCommands_dispose(commands);
-    if (count)
-        return database;
-    complain("-p %s: no compile command can be read from %s", build_dir, path);
-    clang_CompilationDatabase_dispose(database);
-    return NULL;
+    return flags;
 }
 
-/* A cross compiler's name starts with its target, as in arm-none-eabi-gcc. */
-static void add_target_of(GPtrArray *flags, const char *compiler)
+bool flag_is_for_preprocessor(const char *flag)
 {
-    g_autofree char *name = g_path_get_basename(compiler);
-    g_auto(GStrv) parts = g_regex_split_simple("-(gcc|g\\+\\+|cc|c\\+\\+|clang)", name, 0, 0);
-    if (parts[0] && parts[1] && text_matches(parts[0], "*-*|avr|msp430"))
-        flags_add(flags, "--target=%s", parts[0]);
+    return text_matches(flag, "-[DUI]*|-isystem*|-iquote*|-idirafter*|-include*|-imacros*");
 }
 
-void flags_append_recorded(GPtrArray *flags, CXCompilationDatabase database, const char *path)
+bool flag_is_for_output(const char *flag)
 {
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    CXCompileCommands commands = clang_CompilationDatabase_getCompileCommands(database, absolute);
-    if (!commands)
-        return;
-    CXCompileCommand command = clang_CompileCommands_getCommand(commands, 0);
-    g_autofree char *directory = take_string(clang_CompileCommand_getDirectory(command));
-    g_autofree char *listed = take_string(clang_CompileCommand_getFilename(command));
-    g_autofree char *source = g_canonicalize_filename(listed, directory);
-
-    g_autoptr(GPtrArray) recorded = flags_new();
-    g_autofree char *compiler = take_string(clang_CompileCommand_getArg(command, 0));
-    add_target_of(recorded, compiler);
-    for (unsigned i = 1; i < clang_CompileCommand_getNumArgs(command); i++) {
-        g_autofree char *flag = take_string(clang_CompileCommand_getArg(command, i));
-        g_autofree char *as_path = g_canonicalize_filename(flag, directory);
-        if (!g_str_equal(as_path, source))
-            flags_add(recorded, "%s", flag);
-    }
-    clang_CompileCommands_dispose(commands);
-
-    flags_append(flags, recorded);
-    /* Without -Xclang this would change the directory of the whole process. */
-    flags_add(flags, "-Xclang");
-    flags_add(flags, "-working-directory=%s", directory);
+    return text_matches(
+        flag,
+        "-[cSEsvw]|--|-[oMgLl]*|-W[!p]*|-Wp[!,]*|-W|-Wp,-M*|-pipe|-pedantic*|-static*|-shared|"
+        "-rdynamic|--param*|--coverage|--write-*|-*save-temps*|-*serialize-diagnostics*|"
+        "-dump*|-aux-info*|-Xassembler*|-Xlinker*|-mllvm*|-include-pch*|-f*lto*|-fdump*|"
+        "-f*profile*|-f*coverage*|-fopt-info*|-f*optimization-record*|-ftime-*|-f*-report*|"
+        "-fstack-usage|-fcallgraph-info*|-f*debug*|-f*-prefix-map*|-fsyntax-only|"
+        "-f*diagnostics*|-fmessage-length*|-fuse-ld*|-fanalyzer*|-fdeps*|-f*pch*");
 }

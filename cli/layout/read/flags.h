@@ -1,34 +1,31 @@
-/* Compiler flags, from the command line and from compile_commands.json. Each list owns its strings.
- */
+/* Lists of compiler flags. Each owns its strings. */
 #ifndef LAYOUT_FLAGS_H
 #define LAYOUT_FLAGS_H
 
-#include <clang-c/CXCompilationDatabase.h>
 #include <glib.h>
 #include <stdbool.h>
 
+#define CXX_FILES "*.cc|*.C|*.hh|*.[chit]pp|*.[CH]PP|*.?xx|*.?++|*.tcc"
+
 GPtrArray *flags_new(void);
 G_GNUC_PRINTF(2, 3) void flags_add(GPtrArray *flags, const char *format, ...);
-
-/* Leaves out the flags that would write a file or turn a warning into an error. */
+void flags_add_words(GPtrArray *flags, const char *words);
 void flags_append(GPtrArray *flags, const GPtrArray *more);
 
-void flags_remove(GPtrArray *flags, const char *flag);
+/* `patterns` are those of text_matches. */
+void flags_remove(GPtrArray *flags, const char *patterns);
 char *flags_join(const GPtrArray *flags);
-
-/* Removes the flags that choose a processor, for use with another target. */
-void flags_drop_machine(GPtrArray *flags);
 
 /* What follows `prefix` in the last flag that starts with it, or NULL. */
 const char *flags_value(const GPtrArray *flags, const char *prefix);
 
-/* Settles whether `path` is C or C++, and says which. */
-bool flags_set_language(GPtrArray *flags, const char *path);
+/* A new list in which each flag and its value are one word: `-I dir` becomes `-Idir`. */
+GPtrArray *flags_join_values(const GPtrArray *words);
 
-/* NULL, after a message, if there is none that can be read. */
-CXCompilationDatabase flags_open_database(const char *build_dir);
+/* Macros and header paths, which differ from file to file and say nothing of the machine. */
+bool flag_is_for_preprocessor(const char *flag);
 
-/* A file that is not listed, such as a header, gets the flags of the most similar one that is. */
-void flags_append_recorded(GPtrArray *flags, CXCompilationDatabase database, const char *path);
+/* Flags that choose what is written, linked or warned of, and so have no bearing on a layout. */
+bool flag_is_for_output(const char *flag);
 
 #endif

@@ -1,8 +1,6 @@
 #include "read/model.h"
 
 #include "read/cursor.h"
-#include "read/pragmas.h"
-#include <string.h>
 
 /* For each offset, libclang visits every member of a record and of the records inside it. So that
  * checking stays linear, a record gets this many visits, and a very large one only has a sample of
@@ -11,22 +9,19 @@ enum { VISITS_PER_RECORD = 1000000 };
 
 static const snug_type *describe_type(struct model *model, CXType type);
 
-void model_init(struct model *model, const struct toolchain *toolchain, struct constants *constants,
-                const struct directives *directives)
+void model_init(struct model *model, const struct toolchain *toolchain, struct constants *constants)
 {
     *model = (struct model){.toolchain = toolchain,
+                            .rules = &toolchain->libclang.traits.rules,
                             .constants = constants,
-                            .directives = directives,
                             .scratch = scratch_new(),
-                            .records = g_hash_table_new(NULL, NULL),
-                            .aligned_enums = g_ptr_array_new()};
+                            .records = g_hash_table_new(NULL, NULL)};
 }
 
 void model_clear(struct model *model)
 {
     g_ptr_array_unref(model->scratch);
     g_hash_table_unref(model->records);
-    g_ptr_array_unref(model->aligned_enums);
 }
 
 static snug_type *keep(struct model *model, snug_type type)
@@ -80,7 +75,7 @@ static const snug_type *describe_scalar(struct model *model, CXType type)
     }
     /* Integers of one size and alignment are laid out alike. A pointer such as __ptr32 has a size
      * of its own. */
-    const snug_scalar *sizes = model->toolchain->as_clang.scalars;
+    const snug_scalar *sizes = model->rules->scalars;
     long long size = clang_Type_getSizeOf(type);
     if (type.kind == CXType_Pointer && size == sizes[SNUG_TYPE_POINTER].size)
         return &scalars[SNUG_TYPE_POINTER];
@@ -95,26 +90,13 @@ static const snug_type *describe_enum(struct model *model, CXType type)
 {
     CXCursor declaration = clang_getTypeDeclaration(type);
     const snug_type *integer = describe_type(model, clang_getEnumDeclIntegerType(declaration));
-    if (!attributes_include_aligned(declaration))
-        return integer;
-    snug_type *aligned = realigned(model, integer, type);
-    g_ptr_array_add(model->aligned_enums, aligned);
-    return aligned;
-}
-
-static const snug_type *describe_nested(struct model *model, CXType type)
-{
-    const struct description *record = model_describe(model, cursor_of_record(type));
-    model->doubts += record->is_in_doubt;
-    model->repacked += record->holds_repacked;
-    return &record->type;
+    return attributes_include_aligned(declaration) ? realigned(model, integer, type) : integer;
 }
 
 /* Typedefs are peeled one at a time, because the canonical type has lost their alignments. */
 static const snug_type *describe_typedef(struct model *model, CXType type)
 {
     CXCursor alias = clang_getTypeDeclaration(type);
-    model->doubts += directives_may_mislead(model->directives, alias);
     const snug_type *inner = describe_type(model, clang_getTypedefDeclUnderlyingType(alias));
     return attributes_include_aligned(alias) ? realigned(model, inner, type) : inner;
 }
@@ -127,7 +109,9 @@ static const snug_type *describe_type(struct model *model, CXType type)
     case CXType_Elaborated:
         return describe_type(model, clang_Type_getNamedType(type));
     case CXType_Record:
-        return describe_nested(model, type);
+        if (!cursor_is_record(cursor_of_record(type)))
+            return keep(model, opaque(type));
+        return &model_describe(model, cursor_of_record(type))->type;
     case CXType_Enum:
         return describe_enum(model, type);
     case CXType_ConstantArray:
@@ -172,7 +156,7 @@ static bool describe_members(struct model *model, struct description *record)
         record->visits = MIN(record->visits, VISITS_PER_RECORD);
         if (members[i].bit_field) {
             members[i].width = (uint32_t)clang_getFieldDeclBitWidth(field);
-            if (model->toolchain->foreign_bit_fields)
+            if (model->toolchain->libclang.traits.foreign_bit_fields)
                 attributes.unsupported = "Microsoft bit-fields under GNU rules";
         }
         if (!record->traits.unsupported)
@@ -182,41 +166,26 @@ static bool describe_members(struct model *model, struct description *record)
     return is_simple;
 }
 
-/* A record's figures under one target, in a form that memcmp can compare. */
-static const uint64_t *figures_of(const struct model *model, const snug_target *target,
-                                  const snug_type *type)
-{
-    snug_layout layout;
-    g_autofree snug_place *places = g_new(snug_place, type->member_count);
-    uint64_t *figures = SCRATCH_NEW(model->scratch, uint64_t, 2 + type->member_count);
-    if (snug_layout_of(target, type, &layout, places, NULL)) {
-        figures[0] = layout.size;
-        figures[1] = layout.align;
-        for (size_t i = 0; i < type->member_count; i++)
-            figures[2 + i] = places[i].bit_offset;
-    }
-    return figures;
-}
-
 static bool agrees_with_clang(const struct model *model, const struct description *record,
                               bool in_offsets)
 {
     snug_type whole = opaque(clang_getCursorType(record->definition));
-    const uint64_t *figures = figures_of(model, &model->toolchain->as_clang, &record->type);
-    if (figures[0] != whole.size || figures[1] != whole.align)
+    snug_layout layout;
+    g_autofree snug_place *places = g_new(snug_place, record->field_count);
+    if (!snug_layout_of(model->rules, &record->type, &layout, places, NULL) ||
+        layout.size != whole.size || layout.align != whole.align)
         return false;
     size_t affordable = in_offsets ? VISITS_PER_RECORD / (record->visits + 1) : 0;
     size_t count = affordable ? record->field_count : 0;
     for (size_t back = 0; back < count; back += 1 + count / affordable) {
         size_t i = count - 1 - back;
-        if (figures[2 + i] != (uint64_t)clang_Cursor_getOffsetOfField(record->fields[i]))
+        if (places[i].bit_offset != (uint64_t)clang_Cursor_getOffsetOfField(record->fields[i]))
             return false;
     }
     return true;
 }
 
-/* Takes the largest value that gives libclang's figures, unless a smaller one does too and the
- * usual compiler would tell them apart. */
+/* libclang hides the value, so this takes the largest that gives its figures. */
 static bool infer_pack(const struct model *model, struct description *record)
 {
     uint32_t largest = 0;
@@ -227,67 +196,36 @@ static bool infer_pack(const struct model *model, struct description *record)
             largest = MAX(largest, pack);
         }
     }
-    record->type.pack = record->least_pack;
-    const uint64_t *least = figures_of(model, &model->toolchain->usual, &record->type);
     record->type.pack = largest;
-    const uint64_t *most = figures_of(model, &model->toolchain->usual, &record->type);
-    if (!largest || memcmp(least, most, (2 + record->field_count) * sizeof *most) == 0)
-        return largest;
-
-    record->type.pack = pragmas_ask(model->constants->packs, record->definition);
-    record->least_pack = record->type.pack;
-    return record->type.pack && agrees_with_clang(model, record, true);
+    return largest;
 }
 
 static const char *describe_record(struct model *model, struct description *record)
 {
     struct attributes attributes = attributes_of(record->definition, model->constants);
+    record->attributes = attributes;
     record->type = (snug_type){
         .kind = record->definition.kind == CXCursor_UnionDecl ? SNUG_TYPE_UNION : SNUG_TYPE_STRUCT,
         .align = attributes.align,
         .packed = attributes.packed,
     };
-    size_t doubts = model->doubts;
     bool is_simple = describe_members(model, record);
-    record->is_in_doubt = model->doubts != doubts || attributes.unsupported;
     if (attributes.unsupported || record->traits.unsupported)
         return record->traits.unsupported ? record->traits.unsupported : attributes.unsupported;
-    if (record->is_in_doubt)
-        return "the type of one of its members";
-    if (attributes.under_pragma ? infer_pack(model, record)
-                                : agrees_with_clang(model, record, !is_simple))
+    if ((!attributes.under_pragma && agrees_with_clang(model, record, !is_simple)) ||
+        infer_pack(model, record))
         return NULL;
 
     snug_layout layout;
     snug_layout_error error;
     /* clang allows larger types than other compilers do, so that error is left to be reported. */
-    if (!snug_layout_of(&model->toolchain->as_clang, &record->type, &layout, NULL, &error))
+    if (!snug_layout_of(model->rules, &record->type, &layout, NULL, &error))
         return error.fault == SNUG_LAYOUT_TOO_LARGE
                    ? NULL
                    : SCRATCH_PRINTF(model->scratch, "this (%s)", error.message);
     if (model->toolchain->is_cxx && layout.padding_bits == 8 * layout.size)
         return "an empty class";
-    record->is_in_doubt = true;
-    return attributes.under_pragma ? "a #pragma pack whose value it cannot tell"
-                                   : "a rule that clang applies here";
-}
-
-/* Returns why what #pragma pack does to the record under GCC is unknown, or NULL. */
-static const char *find_closing_pack(struct model *model, struct description *record)
-{
-    if (model->directives->hides_macro)
-        return "a macro inside a #pragma pack that another macro builds";
-    bool is_misled = directives_may_mislead(model->directives, record->definition);
-    for (size_t i = 0; i < record->field_count; i++)
-        is_misled |= directives_may_mislead(model->directives, record->fields[i]);
-    if (is_misled)
-        return "the size of a type with a #pragma pack inside its braces";
-    if (!directives_may_repack(model->directives, record->definition))
-        return NULL;
-    record->is_repacked = true;
-    return pragmas_ask_exactly(model->constants->packs, record->definition, &record->closing_pack)
-               ? NULL
-               : "a #pragma pack that may be inside its braces";
+    return "a rule that clang applies here";
 }
 
 struct description *model_describe(struct model *model, CXCursor definition)
@@ -304,57 +242,12 @@ struct description *model_describe(struct model *model, CXCursor definition)
     record->fields = scratch_keep(model->scratch, g_array_free(fields, FALSE));
     if (model->toolchain->is_cxx)
         record->traits = class_traits_of(definition);
-    size_t repacked = model->repacked;
-    const char *unknown_pack = find_closing_pack(model, record);
-    if (!record->traits.unsupported)
-        record->traits.unsupported = unknown_pack;
     record->traits.unsupported = describe_record(model, record);
-    record->holds_repacked = record->is_repacked || model->repacked != repacked;
     if (record->traits.unsupported) {
-        record->is_in_doubt |= unknown_pack || record->holds_repacked;
         /* The members stay, for their names and types. */
         snug_type whole = opaque(clang_getCursorType(definition));
         whole.members = record->type.members;
         record->type = whole;
     }
     return record;
-}
-
-/* GCC does not pack a member of a class that is not plain old data, unless that class is packed. */
-static void spare_classes_from_packing(struct model *model, struct description *record)
-{
-    snug_member *members = scratch_keep(
-        model->scratch, g_memdup2(record->type.members, record->field_count * sizeof *members));
-    for (size_t i = 0; i < record->field_count; i++) {
-        CXType type = clang_getCanonicalType(clang_getCursorType(record->fields[i]));
-        while (clang_getArrayElementType(type).kind != CXType_Invalid)
-            type = clang_getArrayElementType(type);
-        members[i].packed |= type.kind != CXType_Record || clang_isPODType(type) ||
-                             attributes_of(cursor_of_record(type), model->constants).packed;
-    }
-    record->type.members = members;
-    record->type.packed = false;
-}
-
-void model_adopt_usual_compiler(struct model *model, uint32_t default_pack)
-{
-    const struct toolchain *toolchain = model->toolchain;
-    if (toolchain->usual.rules != SNUG_RULES_GCC)
-        return;
-    /* In C, GCC ignores `aligned` on an enum. */
-    for (guint i = 0; !toolchain->is_cxx && i < model->aligned_enums->len; i++)
-        ((snug_type *)model->aligned_enums->pdata[i])->align = 0;
-
-    GHashTableIter iterator;
-    g_hash_table_iter_init(&iterator, model->records);
-    for (void *value; g_hash_table_iter_next(&iterator, NULL, &value);) {
-        struct description *record = value;
-        if (toolchain->is_cxx && record->type.packed)
-            spare_classes_from_packing(model, record);
-        record->type.packed |= toolchain->packs_everything;
-        if (record->is_repacked)
-            record->least_pack = record->type.pack = record->closing_pack;
-        if (!record->type.pack)
-            record->least_pack = record->type.pack = default_pack;
-    }
 }

@@ -1,22 +1,25 @@
-/* What a few lines of C tell about a target under the user's flags. */
+/* What a few lines of C tell about a compiler and its target, under the user's flags. */
 #ifndef LAYOUT_TARGET_TRAITS_H
 #define LAYOUT_TARGET_TRAITS_H
 
 #include <glib.h>
 #include <snug/layout.h>
 
-/* Indices into the values, which start with the size of each scalar. */
-enum {
-    TRAIT_ALIGNS = SNUG_SCALAR_KINDS,
-    TRAIT_MAX_ALIGN = 2 * SNUG_SCALAR_KINDS,
-    TRAIT_MAX_ATOMIC,
-    TRAIT_UNNAMED_ALIGNS,
-    TRAIT_SEPARATE_UNITS,
-    TRAIT_COUNT
+struct target_traits {
+    char *triple;
+    char *compiler; /* "gcc 12.2.0" */
+    snug_target rules;
+    unsigned major_version;
+    bool is_clang;
+    bool has_library;        /* a C library's headers are installed */
+    bool writes_elf;         /* so its debug information can be read */
+    bool foreign_bit_fields; /* Microsoft's under GNU rules, as with -mms-bitfields */
 };
 
-/* Fills `values` and returns the target's triple, or NULL if clang cannot start. A build's flags
- * may be meant for GCC alone, so those in `optional` that clang does not know leave both lists. */
-char *target_traits_read(GPtrArray *flags, GPtrArray *optional, uint64_t *values);
+/* Each is false, with the diagnostics in `errors`, if the flags are refused. `command` starts with
+ * the compiler; libclang takes flags alone. */
+typedef bool traits_reader(const GPtrArray *command, const char *directory,
+                           struct target_traits *traits, GString *errors);
+traits_reader target_traits_from_compiler, target_traits_from_libclang;
 
 #endif

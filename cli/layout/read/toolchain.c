@@ -1,197 +1,354 @@
 #include "read/toolchain.h"
 
 #include "common/text.h"
+#include "read/compiler.h"
 #include "read/flags.h"
-#include "read/target_traits.h"
-#include "read/unit.h"
+#include "read/stand_ins.h"
+#include "read/triples.h"
 #include <string.h>
 
-/* The triples, as clang normalises them, that mean each built-in target. */
-static const struct {
-    const char *name;
-    const char *triples;
-} aliases[] = {
-    {"x86_64-linux-gnu", "x86_64-*-linux|x86_64-*-linux-gnu|x86_64-*-linux-musl"},
-    {"i386-linux-gnu", "i?86-*-linux|i?86-*-linux-gnu|i?86-*-linux-musl"},
-    {"aarch64-linux-gnu", "aarch64-*-linux|aarch64-*-linux-gnu|aarch64-*-linux-musl"},
-    {"arm-none-eabi", "arm*-none-*eabi*|thumb*-none-*eabi*"},
-    {"arm64-apple-macos", "arm64-apple-macos*|aarch64-apple-macos*"},
-    {"x86_64-pc-windows-msvc", "x86_64-*-windows-msvc*"},
-    {"i686-pc-windows-msvc", "i?86-*-windows-msvc*"},
-    {"riscv32", "riscv32|riscv32-*"},
-    {"wasm32", "wasm32|wasm32-*-unknown*|wasm32-*-wasi*"},
-    {"msp430", "msp430|msp430-*"},
-    {"avr", "avr|avr-*"},
-};
+enum { USUAL_CACHE_LINE = 64 };
 
-static const snug_target *built_in_target(const char *triple)
+/* A build may have used a later compiler than the one here, or another kind. This returns the index
+ * of the flag that `errors` name, or else of the last that chooses a processor or a standard. */
+static int find_refused(const GPtrArray *flags, const char *errors)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(aliases); i++)
-        if (text_matches(triple, aliases[i].triples))
-            return snug_target_find(aliases[i].name);
+    int refused = -1;
+    for (guint i = 0; i < flags->len; i++) {
+        const char *flag = flags->pdata[i];
+        const char *value = strchr(flag, '=');
+        if (strstr(errors, flag) || (value && strlen(value) > 3 && strstr(errors, value + 1)))
+            return (int)i;
+        if (text_matches(flag, "-m*=*|-std=*"))
+            refused = (int)i;
+    }
+    return refused;
+}
+
+/* A standard's name before it was published, which older compilers know it by. */
+static char *draft_of(const char *flag)
+{
+    static const char *const drafts[][2] = {{"++20", "++2a"}, {"++23", "++2b"},
+                                            {"++26", "++2c"}, {"c23", "c2x"},
+                                            {"u23", "u2x"},   {"++latest", "++2b"}};
+    for (size_t i = 0; g_str_has_prefix(flag, "-std=") && i < G_N_ELEMENTS(drafts); i++)
+        if (g_str_has_suffix(flag, drafts[i][0]))
+            return g_strdup_printf("%.*s%s", (int)(strlen(flag) - strlen(drafts[i][0])), flag,
+                                   drafts[i][1]);
     return NULL;
 }
 
-static void describe_targets(struct toolchain *toolchain, const snug_target *built_in,
-                             const char *triple, const uint64_t *values)
+/* Runs `start`, the `optional` flags that it takes, and then `required`. The flags that it refuses
+ * are added to `dropped`. */
+static bool start_front_end(struct front_end *front_end, traits_reader *read, const char *directory,
+                            const GPtrArray *start, const GPtrArray *optional,
+                            const GPtrArray *required, GPtrArray *dropped, GString *errors)
 {
-    snug_target *as_clang = &toolchain->as_clang;
-    *as_clang = (snug_target){
-        .name = toolchain->name,
-        .rules = strstr(triple, "-windows-msvc") ? SNUG_RULES_MICROSOFT : SNUG_RULES_CLANG,
-        .max_align = (uint32_t)values[TRAIT_MAX_ALIGN],
-        .max_atomic = (uint32_t)values[TRAIT_MAX_ATOMIC],
-        .cache_line = 64,
-        .unnamed_bit_fields_align = values[TRAIT_UNNAMED_ALIGNS],
-    };
-    for (size_t kind = 0; kind < SNUG_SCALAR_KINDS; kind++)
-        as_clang->scalars[kind] =
-            (snug_scalar){(uint8_t)values[kind], (uint8_t)values[TRAIT_ALIGNS + kind]};
-    toolchain->foreign_bit_fields =
-        values[TRAIT_SEPARATE_UNITS] && as_clang->rules != SNUG_RULES_MICROSOFT;
-
-    /* Flags such as -malign-double change the scalars. The limit corrects clang's short on AVR. */
-    snug_target *usual = &toolchain->usual;
-    *usual = built_in ? *built_in : *as_clang;
-    for (size_t kind = 0; built_in && kind < SNUG_SCALAR_KINDS; kind++) {
-        usual->scalars[kind] = as_clang->scalars[kind];
-        usual->scalars[kind].align = (uint8_t)MIN(usual->scalars[kind].align, usual->max_align);
+    g_autoptr(GPtrArray) kept = flags_new();
+    flags_append(kept, optional);
+    for (;;) {
+        g_autoptr(GPtrArray) command = flags_new();
+        flags_append(command, start);
+        flags_append(command, kept);
+        flags_append(command, required);
+        if (read(command, directory, &front_end->traits, g_string_truncate(errors, 0))) {
+            front_end->command = g_steal_pointer(&command);
+            return true;
+        }
+        int refused = find_refused(kept, errors->str);
+        if (refused < 0)
+            return false;
+        char *flag = g_ptr_array_steal_index(kept, (guint)refused);
+        char *draft = draft_of(flag);
+        if (draft) {
+            g_ptr_array_insert(kept, refused, draft);
+            g_free(flag);
+        } else {
+            g_ptr_array_add(dropped, flag);
+        }
     }
 }
 
-static void apply_packing(struct toolchain *toolchain, uint32_t default_pack)
+static void report_dropped(const GPtrArray *dropped, const struct front_end *front_end)
 {
-    const char *flag = flags_value(toolchain->flags, "-fpack-struct");
-    if (flag && *flag == '=')
-        toolchain->usual.pack = (uint32_t)g_ascii_strtoull(flag + 1, NULL, 10);
-    toolchain->packs_everything = flag && !*flag;
-
-    uint32_t pack = default_pack ? default_pack : toolchain->usual.pack;
-    /* With AVR's structs packed, clang's sizeof agrees with avr-gcc's in array sizes and
-     * assertions. */
-    if (!pack && (toolchain->packs_everything || toolchain->usual.bit_fields_ignore_type))
-        pack = 1;
-    if (pack)
-        flags_add(toolchain->flags, "-fpack-struct=%u", pack);
-    toolchain->as_clang.pack = pack;
-    if (toolchain->usual.rules != SNUG_RULES_GCC)
-        toolchain->usual.pack = pack;
+    for (guint i = 0; i < dropped->len; i++)
+        complain_once("leaving out %s, which %s does not take", (const char *)dropped->pdata[i],
+                      front_end->traits.compiler);
 }
 
-static bool is_this_machine(const char *triple)
+/* A spec file can run programs, so a build may name only those that come with the compiler. */
+static GPtrArray *with_own_specs(const GPtrArray *start, const GPtrArray *recorded)
 {
-    static const char x86[] = "x86_64-*linux*|i?86-*linux*";
-    if (text_matches(HOST_CPU "-" HOST_OS, x86))
-        return text_matches(triple, x86);
-    return text_matches(triple, HOST_CPU "-*" HOST_OS "*");
+    GPtrArray *flags = flags_new();
+    for (guint i = 0; i < recorded->len; i++) {
+        const char *flag = recorded->pdata[i];
+        if (!text_matches(flag, "-specs=*|--specs=*")) {
+            flags_add(flags, "%s", flag);
+            continue;
+        }
+        g_autofree char *question = g_strconcat("-print-file-name", strchr(flag, '='), NULL);
+        g_autofree char *path = compiler_ask(start, question);
+        if (path && g_path_is_absolute(path))
+            flags_add(flags, "-specs=%s", path);
+        else
+            complain_once("leaving out %s, which does not come with the compiler", flag);
+    }
+    return flags;
+}
+
+/* `start` is the program's path and any flags that choose its target. */
+static bool start_compiler(struct toolchain *toolchain, const struct request *request,
+                           const GPtrArray *start, GString *errors)
+{
+    struct front_end *compiler = &toolchain->compiler;
+    g_autoptr(GPtrArray) recorded = with_own_specs(start, request->recorded_flags);
+    g_autoptr(GPtrArray) dropped = flags_new();
+    if (!start_front_end(compiler, target_traits_from_compiler, request->directory, start, recorded,
+                         request->given_flags, dropped, errors))
+        return false;
+    report_dropped(dropped, compiler);
+    /* GCC 5 is still Debian's for AVR. Its default is C++98, in which few of today's headers
+     * compile. */
+    if (request->is_cxx && !request->directory && !compiler->traits.is_clang &&
+        compiler->traits.major_version == 5 && !flags_value(compiler->command, "-std="))
+        flags_add(compiler->command, "-std=gnu++14");
+    if (!compiler->traits.has_library)
+        flags_add(compiler->command, "-ffreestanding");
+    if (!triple_is_this_machine(compiler->traits.triple))
+        stand_ins_add_library(compiler->command);
+    return true;
+}
+
+/* One that the user or the build names is used only if it compiles for the target. */
+static bool start_named(struct toolchain *toolchain, const struct request *request,
+                        const char *program, GString *errors)
+{
+    g_autoptr(GPtrArray) start = flags_new();
+    flags_add(start, "%s", program);
+    if (!request->target)
+        return start_compiler(toolchain, request, start, errors);
+
+    g_autofree char *version = compiler_ask(start, "--version");
+    if (version && strstr(version, "clang")) {
+        flags_add(start, "--target=%s", request->target);
+        return start_compiler(toolchain, request, start, errors);
+    }
+    const char *wanted = triple_name(request->target);
+    g_autofree char *machine = compiler_ask(start, "-dumpmachine");
+    if (machine && text_matches(machine, "x86_64-*") && g_str_equal(wanted, "i386-linux-gnu"))
+        flags_add(start, "-m32");
+    else if (machine && text_matches(machine, "riscv64-*elf") && g_str_equal(wanted, "riscv32"))
+        flags_add_words(start, "-march=rv32imac -mabi=ilp32");
+    else if (!machine || !g_str_equal(triple_name(machine), wanted))
+        g_string_printf(errors, "it compiles for %s, not %s", machine ? machine : "?", wanted);
+    return errors->len == 0 && start_compiler(toolchain, request, start, errors);
+}
+
+static void start_usual(struct toolchain *toolchain, const struct request *request,
+                        const char *triple, GString *errors)
+{
+    g_autoptr(GPtrArray) usual = triple_usual_compilers(triple);
+    for (guint i = 0; i < usual->len; i++) {
+        g_autoptr(GPtrArray) start = flags_new();
+        flags_add_words(start, usual->pdata[i]);
+        char *program =
+            strchr(start->pdata[0], '/') ? NULL : g_find_program_in_path(start->pdata[0]);
+        if (!program)
+            continue;
+        g_free(start->pdata[0]);
+        start->pdata[0] = program;
+        start_compiler(toolchain, request, start, g_string_truncate(errors, 0));
+        return;
+    }
+}
+
+/* The program on PATH that has the recorded compiler's name. Its own path is never run. */
+static char *find_recorded(const char *recorded)
+{
+    g_autofree char *name = g_path_get_basename(recorded);
+    char *program = compiler_is_gnu(name) ? g_find_program_in_path(name) : NULL;
+    g_autofree char *found = program ? path_resolve(program, NULL) : NULL;
+    g_autofree char *meant = path_resolve(recorded, NULL);
+    if (!program)
+        complain_once("%s is not a GCC or clang on PATH; --cc names one", recorded);
+    else if (strchr(recorded, '/') && !g_str_equal(found, meant))
+        complain_once("using %s, as %s is not on PATH; --cc names another", program, recorded);
+    return program;
 }
 
 /* This machine's C library would give another target wrong types, so it gets its own or none. */
-static void add_header_paths(struct toolchain *toolchain, const char *triple, const char *asked)
+static void add_header_paths(struct toolchain *toolchain, const char *asked)
 {
-    GPtrArray *flags = toolchain->flags;
-    if (!is_this_machine(triple) && !flags_value(flags, "--sysroot") &&
-        !flags_value(flags, "-isysroot")) {
-        flags_add(flags, "-nostdlibinc");
-        flags_add(flags, "-ffreestanding");
+    GPtrArray *flags = toolchain->libclang.command;
+    const char *triple = toolchain->libclang.traits.triple;
+    if (triple_is_this_machine(triple))
+        return;
+    if (!flags_value(flags, "--sysroot") && !flags_value(flags, "-isysroot")) {
+        flags_add_words(flags, "-nostdlibinc -ffreestanding");
         flags_add(flags, "-idirafter" CLANG_RESOURCE_DIR "/include");
-        const char *names[] = {asked ? asked : triple, toolchain->name,
-                               text_matches(triple, "i?86-*linux*") ? "i686-linux-gnu" : triple};
+        stand_ins_add_integers(flags, triple);
+        const char *names[] = {asked ? asked : triple, triple_name(triple),
+                               text_matches(triple, "i?86-*linux-gnu") ? "i686-linux-gnu" : triple};
+        g_autofree char *tools = toolchain->compiler.command
+                                     ? g_path_get_dirname(toolchain->compiler.command->pdata[0])
+                                     : g_strdup("/usr/bin");
         for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-            flags_add(flags, "-idirafter/usr/%s/include", names[i]);
+            flags_add(flags, "-idirafter%s/../%s/include", tools, names[i]);
             flags_add(flags, "-idirafter/usr/lib/%s/include", names[i]);
         }
     }
-    flags_add(flags, "-idirafter" UNIT_STAND_IN_DIRECTORY);
+    stand_ins_add_library(flags);
 }
 
-static struct toolchain *toolchain_new(const struct options *options, GPtrArray *flags,
-                                       GPtrArray *recorded, const char *target)
+/* Where clang's defaults are not the platform's: enums on bare ARM, and a short's alignment on AVR.
+ */
+static void add_conventions(struct toolchain *toolchain)
 {
-    g_autofree char *charset = g_strdup(flags_value(flags, "-finput-charset="));
-    if (charset)
-        flags_add(flags, "-finput-charset=UTF-8");
-    uint64_t values[TRAIT_COUNT] = {0};
-    g_autofree char *triple = target_traits_read(flags, recorded, values);
-    if (!triple)
-        return NULL;
-    const snug_target *built_in = built_in_target(triple);
-    struct toolchain *toolchain = g_new0(struct toolchain, 1);
-    toolchain->name = g_strdup(built_in ? built_in->name : triple);
-    toolchain->charset = g_steal_pointer(&charset);
-    toolchain->flags = g_ptr_array_ref(flags);
-    describe_targets(toolchain, built_in, triple, values);
-    apply_packing(toolchain, options->pack);
-    add_header_paths(toolchain, triple, target);
-    flags_add(flags, "-Wcomment");
-    /* GCC's max_align_t has a third member there; this adds it after the last one in clang's. */
-    if (built_in == snug_target_find("i386-linux-gnu"))
-        flags_add(flags, "-D__clang_max_align_nonce2=long_double; __float128 quadruple");
-    if (toolchain->usual.short_enums && !flags_value(flags, "-fno-short-enums"))
+    struct target_traits *traits = &toolchain->libclang.traits;
+    GPtrArray *flags = toolchain->libclang.command;
+    const snug_target *usual = triple_built_in(traits->triple);
+    guint count = flags->len;
+    if (usual && usual->short_enums && !flags_value(flags, "-fno-short-enums") &&
+        !flags_value(flags, "-mabi=aapcs-linux"))
         flags_add(flags, "-fshort-enums");
-    return toolchain;
+    if (usual && traits->rules.scalars[SNUG_TYPE_SHORT].align > usual->max_align)
+        flags_add(flags, "-fpack-struct=%u", traits->rules.pack = 1);
+    toolchain->adapts_types = flags->len > count;
 }
 
-static struct toolchain *look_up(struct toolchains *toolchains, GPtrArray *recorded,
-                                 const char *path, const char *target)
+static bool start_libclang(struct toolchain *toolchain, const struct request *request,
+                           const char *triple, GString *errors)
 {
-    g_autoptr(GPtrArray) flags = flags_new();
-    flags_append(flags, recorded);
-    flags_append(flags, toolchains->options->flags);
-    if (target)
-        flags_add(flags, "--target=%s", target);
-    bool is_cxx = flags_set_language(flags, path);
-
-    g_autofree char *key = flags_join(flags);
-    struct toolchain *toolchain = g_hash_table_lookup(toolchains->by_flags, key);
-    if (!toolchain && (toolchain = toolchain_new(toolchains->options, flags, recorded, target))) {
-        toolchain->is_cxx = is_cxx;
-        g_hash_table_insert(toolchains->by_flags, g_steal_pointer(&key), toolchain);
-    }
-    return toolchain;
+    bool is_helper = toolchain->compiler.command != NULL;
+    g_autoptr(GPtrArray) start = flags_new();
+    g_autoptr(GPtrArray) optional = flags_new();
+    g_autoptr(GPtrArray) required = flags_new();
+    g_autoptr(GPtrArray) dropped = flags_new();
+    flags_add(start, "-resource-dir=" CLANG_RESOURCE_DIR);
+    flags_add(start, "-Wcomment");
+    if (triple)
+        flags_add(start, "--target=%s", triple);
+    /* GCC's default, which is later than clang 14's. */
+    if (toolchain->is_cxx)
+        flags_add(start, "-std=gnu++17");
+    flags_append(optional, request->recorded_flags);
+    flags_append(is_helper ? optional : required, request->given_flags);
+    flags_remove(optional, "-finput-charset=*|-*specs=*");
+    flags_remove(required, "-finput-charset=*");
+    if (!start_front_end(&toolchain->libclang, target_traits_from_libclang, NULL, start, optional,
+                         required, dropped, errors))
+        return false;
+    if (!is_helper)
+        report_dropped(dropped, &toolchain->libclang);
+    add_header_paths(toolchain, triple);
+    add_conventions(toolchain);
+    return true;
 }
 
-static void explain_failure(const char *target, GPtrArray *recorded, const GPtrArray *given)
+static void explain_refusal(const struct request *request, const char *triple, const char *errors)
 {
-    uint64_t values[TRAIT_COUNT] = {0};
-    g_autoptr(GPtrArray) flags = flags_new();
-    g_autoptr(GPtrArray) none = flags_new();
-    flags_add(flags, "-xc");
-    if (target)
-        flags_add(flags, "--target=%s", target);
-    g_autofree char *triple = target_traits_read(flags, none, values);
-    flags_append(recorded, given);
-    g_autofree char *all = flags_join(recorded);
-    if (triple || !target)
-        complain("the compiler cannot start%s%s with these flags: %s", target ? " for " : "",
-                 target ? target : "", all);
+    g_autoptr(GPtrArray) bare = flags_new();
+    g_autoptr(GString) ignored = g_string_new(NULL);
+    g_autofree char *flags = flags_join(request->given_flags);
+    struct target_traits traits = {0};
+    flags_add(bare, "-xc");
+    if (triple)
+        flags_add(bare, "--target=%s", triple);
+    if (target_traits_from_libclang(bare, NULL, &traits, ignored))
+        complain("the compiler cannot start with %s: %.*s", flags, (int)strcspn(errors, "\n"),
+                 errors);
     else
-        complain("unknown target '%s'; 'snug layout --help' lists the built-in ones", target);
+        complain("unknown target '%s': no compiler for it is on PATH, and libclang lacks it; "
+                 "'snug layout --help' lists the built-in ones",
+                 triple);
+    g_free(traits.triple);
+    g_free(traits.compiler);
 }
 
-const struct toolchain *toolchains_get(struct toolchains *toolchains, const char *path,
-                                       const char *target)
+/* False, after a message, if the compiler that was asked for cannot be had or stood in for. */
+static bool choose_compiler(struct toolchain *toolchain, const char *named,
+                            const struct request *request, const char *triple, GString *errors)
 {
-    g_autoptr(GPtrArray) recorded = flags_new();
-    if (toolchains->database)
-        flags_append_recorded(recorded, toolchains->database, path);
-    if (toolchains->database && target) {
-        const struct toolchain *built_for = look_up(toolchains, recorded, path, NULL);
-        if (!built_for || !g_str_equal(built_for->name, target))
-            flags_drop_machine(recorded);
+    if (named) {
+        g_autofree char *program = g_find_program_in_path(named);
+        if (program && start_named(toolchain, request, program, errors))
+            return true;
+        if (!errors->len)
+            g_string_assign(errors,
+                            program ? "it is not a GCC or clang" : "there is no such program");
+        complain("--cc %s: %.*s", named, (int)strcspn(errors->str, "\n"), errors->str);
+        return false;
     }
-    const struct toolchain *toolchain = look_up(toolchains, recorded, path, target);
-    if (!toolchain)
-        explain_failure(target, recorded, toolchains->options->flags);
-    return toolchain;
+    const char *recorded = request->recorded_compiler;
+    if (recorded && !triple && !compiler_is_gnu(recorded)) {
+        complain("the build's compiler, %s, is unknown; name one with --cc or a target with "
+                 "--target",
+                 recorded);
+        return false;
+    }
+    g_autofree char *program = recorded ? find_recorded(recorded) : NULL;
+    if (program && start_named(toolchain, request, program, errors))
+        return true;
+    /* libclang is the nearest thing to a clang that is missing. */
+    if (!recorded || !strstr(recorded, "clang"))
+        start_usual(toolchain, request, triple, errors);
+    return true;
 }
 
-bool toolchains_open(struct toolchains *toolchains, const struct options *options)
+static bool toolchain_start(struct toolchain *toolchain, const struct options *options,
+                            const struct request *request)
 {
-    *toolchains = (struct toolchains){
-        .options = options,
-        .database = options->build_dir ? flags_open_database(options->build_dir) : NULL,
-        .by_flags = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-    };
-    return toolchains->database || !options->build_dir;
+    g_autoptr(GString) errors = g_string_new(NULL);
+    g_autofree char *triple = g_strdup(request->target);
+    if (!triple && request->recorded_compiler)
+        triple = compiler_implied_triple(request->recorded_compiler, request->recorded_flags);
+    if (!choose_compiler(toolchain, options->compiler, request, triple, errors))
+        return false;
+
+    struct front_end *compiler = &toolchain->compiler;
+    g_autoptr(GString) clang_errors = g_string_new(NULL);
+    if (compiler->command && !compiler->traits.writes_elf) {
+        g_clear_pointer(&compiler->command, g_ptr_array_unref);
+        g_string_printf(errors, "%s does not write ELF", compiler->traits.compiler);
+    }
+    /* musl-gcc reports the machine of the GCC that it wraps. */
+    if (compiler->traits.triple && !(triple && text_matches(triple, "*-musl"))) {
+        g_free(triple);
+        triple = g_strdup(compiler->traits.triple);
+    }
+    if (!start_libclang(toolchain, request, triple, clang_errors) && !compiler->command) {
+        explain_refusal(request, triple, errors->len ? errors->str : clang_errors->str);
+        return false;
+    }
+    if (!compiler->command && errors->len)
+        complain_once("using libclang: %.*s", (int)strcspn(errors->str, "\n"), errors->str);
+
+    toolchain->name = g_intern_string(
+        triple_name(compiler->command ? triple : toolchain->libclang.traits.triple));
+    const snug_target *built_in = snug_target_find(toolchain->name);
+    toolchain->cache_line = built_in ? built_in->cache_line : USUAL_CACHE_LINE;
+    const char *charset = flags_value(request->given_flags, "-finput-charset=");
+    toolchain->charset =
+        g_strdup(charset ? charset : flags_value(request->recorded_flags, "-finput-charset="));
+    return true;
+}
+
+const struct toolchain *toolchain_get(const struct options *options, const struct request *request)
+{
+    static GHashTable *known;
+    if (!known)
+        known = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autofree char *recorded = flags_join(request->recorded_flags);
+    g_autofree char *given = flags_join(request->given_flags);
+    g_autofree char *key = g_strdup_printf(
+        "%s\n%s\n%s\n%s", request->recorded_compiler ? request->recorded_compiler : "",
+        request->target ? request->target : "", recorded, given);
+    struct toolchain *toolchain = g_hash_table_lookup(known, key);
+    if (!toolchain) {
+        toolchain = g_new0(struct toolchain, 1);
+        toolchain->is_cxx = request->is_cxx;
+        g_hash_table_insert(known, g_steal_pointer(&key), toolchain);
+        toolchain_start(toolchain, options, request);
+    }
+    return toolchain->name ? toolchain : NULL;
 }

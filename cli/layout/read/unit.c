@@ -2,31 +2,17 @@
 
 #include "common/text.h"
 #include "read/cursor.h"
+#include "read/flags.h"
 #include <string.h>
 
 #define MULTI_LINE_COMMENT "multi-line // comment"
 
-/* A target with no C++ library installed still has these two, which plain structs often need. */
-static const char cstdint[] = "#pragma once\n#include <stdint.h>\nnamespace std {\n"
-                              "#define USE(n) using ::int##n##_t; using ::uint##n##_t;\n"
-                              "#define USE_ALL(n) USE(n) USE(_least##n) USE(_fast##n)\n"
-                              "USE_ALL(8) USE_ALL(16) USE_ALL(32) USE_ALL(64) USE(ptr) USE(max)\n"
-                              "#undef USE\n#undef USE_ALL\n}\n";
-static const char cstddef[] =
-    "#pragma once\n#include <stddef.h>\nnamespace std {\n"
-    "using ::size_t; using ::ptrdiff_t; using ::max_align_t; using nullptr_t = decltype(nullptr);\n"
-    "enum class byte : unsigned char {};\n}\n";
-
 Unit unit_parse_edited(const char *path, const GString *text, const GPtrArray *flags,
                        const GArray *edits)
 {
-    struct CXUnsavedFile usual[] = {
-        {path, text->str, text->len},
-        {UNIT_STAND_IN_DIRECTORY "/cstdint", cstdint, sizeof cstdint - 1},
-        {UNIT_STAND_IN_DIRECTORY "/cstddef", cstddef, sizeof cstddef - 1},
-    };
-    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof *usual);
-    g_array_append_vals(files, usual, G_N_ELEMENTS(usual));
+    struct CXUnsavedFile own = {path, text->str, text->len};
+    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof own);
+    g_array_append_val(files, own);
     if (edits)
         g_array_append_vals(files, edits->data, edits->len);
 
@@ -36,9 +22,11 @@ Unit unit_parse_edited(const char *path, const GString *text, const GPtrArray *f
         g_ptr_array_add(unit.edited,
                         g_strdup(g_array_index(edits, struct CXUnsavedFile, i).Filename));
     /* #pragma pack shows only as an implicit attribute. */
-    unit.tu = clang_parseTranslationUnit(unit.index, path, (const char *const *)flags->pdata,
-                                         (int)flags->len, (void *)files->data, files->len,
-                                         CXTranslationUnit_VisitImplicitAttributes);
+    unit.tu = clang_parseTranslationUnit(
+        unit.index, path, (const char *const *)flags->pdata, (int)flags->len, (void *)files->data,
+        files->len,
+        CXTranslationUnit_VisitImplicitAttributes |
+            (flags_value(flags, "-ferror-limit=0") ? CXTranslationUnit_KeepGoing : 0));
     return unit;
 }
 
@@ -91,7 +79,7 @@ static bool is_error(CXDiagnostic diagnostic)
 static bool bears_on_layout(CXDiagnostic diagnostic)
 {
     g_autofree char *text = take_string(clang_getDiagnosticSpelling(diagnostic));
-    return text_matches(text, MULTI_LINE_COMMENT "|*#pragma pack*ignor*|*#pragma pack*to be*");
+    return text_matches(text, "*#pragma pack*ignor*|*#pragma pack*to be*");
 }
 
 /* In GBK, Big5 and Shift-JIS a character can end in the byte of a backslash. At the end of a //
@@ -125,28 +113,34 @@ bool unit_diagnose(const Unit *unit, GString *messages)
         compiled &= !is_error(diagnostic);
         if (is_error(diagnostic) || bears_on_layout(diagnostic))
             append_diagnostic(messages, diagnostic);
-        if (may_lose_a_line(unit, diagnostic)) {
+    }
+    return unit_check_comments(unit, messages) && compiled;
+}
+
+bool unit_check_comments(const Unit *unit, GString *messages)
+{
+    CXDiagnosticSet all = clang_getDiagnosticSetFromTU(unit->tu);
+    for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(all); i++)
+        if (may_lose_a_line(unit, clang_getDiagnosticInSet(all, i))) {
+            append_diagnostic(messages, clang_getDiagnosticInSet(all, i));
             g_string_append(messages,
                             "error: whether that comment hides the next line depends on the "
                             "encoding; name it, as in -- -finput-charset=GBK\n");
-            compiled = false;
+            return false;
         }
-    }
-    return compiled;
+    return true;
 }
 
-char *unit_unknown_flag(const Unit *unit, GPtrArray *flags)
+bool unit_has_own_errors(const Unit *unit)
 {
     CXDiagnosticSet all = clang_getDiagnosticSetFromTU(unit->tu);
     for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(all); i++) {
-        g_autofree char *text =
-            take_string(clang_getDiagnosticSpelling(clang_getDiagnosticInSet(all, i)));
-        g_auto(GStrv) parts = g_strsplit(text, "'", 3);
-        if (text_matches(text, "unknown argument*'*'*|unsupported option '*'*") &&
-            g_ptr_array_find_with_equal_func(flags, parts[1], g_str_equal, NULL))
-            return g_strdup(parts[1]);
+        CXDiagnostic diagnostic = clang_getDiagnosticInSet(all, i);
+        if (is_error(diagnostic) &&
+            !clang_Location_isInSystemHeader(clang_getDiagnosticLocation(diagnostic)))
+            return true;
     }
-    return NULL;
+    return false;
 }
 
 struct constants {

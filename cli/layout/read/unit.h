@@ -7,16 +7,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Where the stand-ins for <cstdint> and <cstddef> appear to be. They exist only in memory. */
-#define UNIT_STAND_IN_DIRECTORY "/snug-layout"
-
 typedef struct unit {
     CXIndex index;
     CXTranslationUnit tu; /* NULL if the flags stopped the compiler from starting */
     GPtrArray *edited;    /* the names of the files that edits replaced */
 } Unit;
 
-/* Parses `text` as the contents of `path`. */
+/* Parses `text` as the contents of `path`. With -ferror-limit=0, no error stops it. */
 Unit unit_parse(const char *path, const GString *text, const GPtrArray *flags);
 
 /* The same, with an array of struct CXUnsavedFile in place of the files that they name. */
@@ -34,8 +31,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Unit, unit_clear)
  * it compiled. */
 bool unit_diagnose(const Unit *unit, GString *messages);
 
-/* The first flag that clang does not know, or NULL. */
-char *unit_unknown_flag(const Unit *unit, GPtrArray *flags);
+/* The part of that which holds for any compiler: false if a comment may have hidden a line. */
+bool unit_check_comments(const Unit *unit, GString *messages);
+
+/* Whether there are errors outside the system's headers. */
+bool unit_has_own_errors(const Unit *unit);
 
 /* The integer variables whose names start with `prefix` and a number below `count`, each under
  * that number. A value that is already above 0 is kept. */

@@ -3,6 +3,7 @@
 #include "read/cursor.h"
 #include "rewrite/body.h"
 #include "rewrite/declarators.h"
+#include <string.h>
 
 struct writer {
     const struct body *body;
@@ -226,8 +227,47 @@ static unsigned statement_end(const struct body *body, unsigned start, int depth
     return at;
 }
 
+static unsigned line_at(CXTranslationUnit tu, const struct source *source, unsigned offset)
+{
+    unsigned line;
+    clang_getFileLocation(clang_getLocationForOffset(tu, source->file, offset), NULL, &line, NULL,
+                          NULL);
+    return line;
+}
+
+/* The first line starts after any byte-order mark. */
+static unsigned line_start(const struct source *source, unsigned offset)
+{
+    while (offset > source->tokens[0].start && !strchr("\r\n", source->text[offset - 1]))
+        offset--;
+    while (offset > 0 && strchr(" \t", source->text[offset - 1]))
+        offset--;
+    return offset;
+}
+
+/* The lines from one brace to the other, with `members` between the two. */
+static void make_edit(CXTranslationUnit tu, const struct body *body, const char *members,
+                      Scratch *scratch, struct edit *edit)
+{
+    const struct source *source = body->source;
+    unsigned open = source->tokens[body->first - 1].end;
+    unsigned close = source->tokens[body->close].start;
+    unsigned start = line_start(source, source->tokens[body->open].start);
+    const char *last_line = source->text + line_start(source, close);
+    const char *first = source->text + start;
+    const char *last = source->text + close;
+    edit->first_line = line_at(tu, source, start);
+    edit->last_line = line_at(tu, source, close);
+    edit->old_first_line = SCRATCH_PRINTF(scratch, "%.*s", (int)strcspn(first, "\r\n"), first);
+    edit->old_last_line =
+        SCRATCH_PRINTF(scratch, "%.*s", (int)strcspn(last_line, "\r\n"), last_line);
+    edit->text = SCRATCH_PRINTF(scratch, "%.*s%s\n%.*s", (int)(open - start), first, members,
+                                (int)strcspn(last, "\r\n"), last);
+}
+
+/* `*members` gets the part between the braces. */
 static char *write_record(const struct body *body, const struct description *record,
-                          const size_t *order, char **obstacle)
+                          const size_t *order, char **members, char **obstacle)
 {
     int depth = 0;
     unsigned start = statement_start(body, &depth);
@@ -242,23 +282,25 @@ static char *write_record(const struct body *body, const struct description *rec
                             .written = SCRATCH_NEW(body->scratch, bool, body->pieces->len)};
 
     source_copy(body->source, start, body->first, writer.out);
+    gsize head = writer.out->len;
     *obstacle = write_members(&writer, order);
+    *members = g_strdup(writer.out->str + head);
     g_autofree char *closing = source_indent(body->source, body->close);
     g_string_append_printf(writer.out, "\n%s", closing ? closing : writer.margin);
     source_copy(body->source, body->close, statement_end(body, start, depth), writer.out);
     return g_string_free(writer.out, *obstacle != NULL);
 }
 
-char *declaration_reorder(struct sources *sources, const struct description *record,
-                          const size_t *order, char **obstacle)
+const char *declaration_reorder(struct sources *sources, const struct description *record,
+                                const size_t *order, Scratch *scratch, struct edit *edit,
+                                char **obstacle)
 {
-    if (record->is_repacked) {
-        *obstacle = g_strdup("a pragma inside its braces may set the packing of every member");
-        return NULL;
-    }
     struct body body;
+    g_autofree char *members = NULL;
     *obstacle = g_strdup(body_split(&body, sources, record));
-    char *text = *obstacle ? NULL : write_record(&body, record, order, obstacle);
+    char *text = *obstacle ? NULL : write_record(&body, record, order, &members, obstacle);
+    if (text)
+        make_edit(sources->tu, &body, members, scratch, edit);
     body_clear(&body);
-    return text;
+    return scratch_keep(scratch, text);
 }

@@ -2,12 +2,14 @@
 #ifndef LAYOUT_DECLARATION_H
 #define LAYOUT_DECLARATION_H
 
+#include "read/edit.h"
 #include "read/model.h"
 #include "read/source.h"
 
-/* The user's own text, rearranged. NULL, with `*obstacle` set, if the result might not mean the
- * same. The caller frees both. */
-char *declaration_reorder(struct sources *sources, const struct description *record,
-                          const size_t *order, char **obstacle);
+/* The user's own text, rearranged, and all but the path of the edit that puts it in place. NULL,
+ * with an `*obstacle` for the caller to free, if the result might not mean the same. */
+const char *declaration_reorder(struct sources *sources, const struct description *record,
+                                const size_t *order, Scratch *scratch, struct edit *edit,
+                                char **obstacle);
 
 #endif

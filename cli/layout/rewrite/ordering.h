@@ -1,12 +1,14 @@
-/* The best order for a record that came from source code. */
+/* The best order for a record. */
 #ifndef LAYOUT_ORDERING_H
 #define LAYOUT_ORDERING_H
 
+#include "common/options.h"
 #include "common/record.h"
-#include "read/model.h"
+#include "common/scratch.h"
 
-/* Fills all of `advice` but the declaration. Its order must have room for every member. */
-bool ordering_find(const snug_target *target, const struct description *description,
-                   snug_reorder_options search, struct advice *advice, snug_layout_error *error);
+/* All of the advice but the declaration; NULL if the record is unsupported and might shrink.
+ * `precedences`, an array of struct precedence, may be NULL. */
+struct advice *ordering_advise(const struct record *record, const struct options *options,
+                               const GArray *precedences, Scratch *scratch);
 
 #endif

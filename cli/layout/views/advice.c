@@ -16,6 +16,8 @@ static void print_saving(const struct record *record, const char *indent)
     text_print(STYLE_GOOD, "%s", text_count(best.size, "byte").text);
     printf(":%s%s, by moving %s", indent, best.proven ? "the proven minimum" : "the smallest found",
            text_count(best.moved, "member").text);
+    if (!record->advice->order)
+        printf(" if its constructors allow");
     if (record->is_inner)
         putchar('\n');
     else if (best_block < block)
@@ -43,6 +45,12 @@ static void print_source(const char *text)
 static void print_declaration(const struct record *record)
 {
     const struct advice *advice = record->advice;
+    if (!advice->order) {
+        printf("\nNo order is offered: %s.\nName the file that defines them with --type, or the "
+               "project with -p.\n",
+               advice->obstacle);
+        return;
+    }
     if (advice->moves_last_array) {
         text_print(STYLE_NOTICE,
                    "  If '%s' is used as a flexible array, it must not move: add --keep-last 1.",
@@ -55,30 +63,36 @@ static void print_declaration(const struct record *record)
         return;
     }
     printf("The declaration has to be changed by hand: %s. The order is:\n", advice->obstacle);
-    for (size_t i = 0; i < record->member_count; i++)
+    for (size_t i = record->base_count; i < record->member_count; i++)
         printf("    %s\n", record->members[advice->order[i]].declaration);
 }
 
-static void collect_shrinkable(const struct record *record, GPtrArray *found)
+static GPtrArray *list_all(const Versions *versions)
 {
-    if (record_can_shrink(record))
-        g_ptr_array_add(found, (void *)(guintptr)record);
-    for (size_t i = 0; i < record->member_count; i++)
-        if (record->members[i].inner)
-            collect_shrinkable(record->members[i].inner, found);
+    GPtrArray *all = g_ptr_array_new();
+    for (guint v = 0; v < versions->len; v++)
+        record_list_with_inner(versions->pdata[v], all);
+    return all;
+}
+
+static bool is_worth_shrinking(const struct record *record, const struct options *options)
+{
+    return record_can_shrink(record) && !record->is_ignored &&
+           record->layout.size - record->advice->best.size >= options->min_saving;
 }
 
 /* Targets that agree on a declaration share one copy of it. */
-static bool print_shrinkable(const Versions *versions, bool with_places, bool with_declarations,
-                             bool quiet)
+static bool print_shrinkable(const Versions *versions, const struct options *options,
+                             bool with_places)
 {
-    g_autoptr(GPtrArray) waiting = g_ptr_array_new();
-    for (guint v = 0; v < versions->len; v++)
-        collect_shrinkable(VERSION_AT(versions, v), waiting);
+    g_autoptr(GPtrArray) waiting = list_all(versions);
+    for (guint i = waiting->len; i-- > 0;)
+        if (!is_worth_shrinking(waiting->pdata[i], options))
+            g_ptr_array_remove_index(waiting, i);
     bool any = waiting->len > 0;
-    while (waiting->len > 0 && !quiet) {
+    while (waiting->len > 0 && options->format == FORMAT_TEXT) {
         const struct record *first = waiting->pdata[0];
-        if (!with_places)
+        if (!options->check)
             putchar('\n');
         for (guint i = 0; i < waiting->len; i++) {
             const struct record *record = waiting->pdata[i];
@@ -91,32 +105,58 @@ static bool print_shrinkable(const Versions *versions, bool with_places, bool wi
             print_saving(record, with_places ? " " : "\n  ");
             g_ptr_array_remove_index(waiting, i--);
         }
-        if (with_declarations)
+        if (options->reorder)
             print_declaration(first);
-        if (with_declarations && with_places)
+        if (options->reorder && options->check)
             putchar('\n');
     }
     return any;
 }
 
-void advice_print(const Versions *versions)
+void advice_print(const Versions *versions, const struct options *options)
 {
     bool started = false;
     for (guint v = 0; v < versions->len; v++) {
         const struct record *record = VERSION_AT(versions, v);
-        if (record_can_shrink(record))
+        if (is_worth_shrinking(record, options))
             continue;
         const char *verdict = "snug does not reorder it";
-        if (record->advice)
+        if (record_can_shrink(record))
+            verdict = record->is_ignored ? "a comment says to ignore it"
+                                         : "the saving is below --min-saving";
+        else if (record->advice)
             verdict = record->advice->best.proven ? "no order is smaller"
                                                   : "no smaller order was found, but one may exist";
         printf("%s%s on %s: %s\n", started ? "" : "\n", record->name, record->target, verdict);
         started = true;
     }
-    print_shrinkable(versions, false, true, false);
+    print_shrinkable(versions, options, false);
 }
 
-bool advice_check(const Versions *versions, bool with_declarations, bool quiet)
+void advice_print_shrinkable(const Versions *versions, const struct options *options)
 {
-    return print_shrinkable(versions, true, with_declarations, quiet);
+    print_shrinkable(versions, options, true);
+}
+
+/* No order can save more than the padding, unless some of that is hidden. */
+static bool is_excused(const struct record *record, const struct options *options)
+{
+    uint64_t most = record->hides_head || record->hides_tail ? record->layout.size
+                                                             : record->layout.padding_bits / 8;
+    return record->is_ignored || most < options->min_saving;
+}
+
+bool advice_check(const Versions *versions, const struct options *options)
+{
+    bool passes = !print_shrinkable(versions, options, true);
+    g_autoptr(GPtrArray) all = list_all(versions);
+    for (guint i = 0; i < all->len; i++) {
+        const struct record *record = all->pdata[i];
+        if (record->advice || is_excused(record, options))
+            continue;
+        fprintf(stderr, "%s:%u: %s: not checked on %s: snug does not model %s\n", record->file,
+                record->line, record->name, record->target, record->unsupported);
+        passes = false;
+    }
+    return passes;
 }

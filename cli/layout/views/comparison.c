@@ -166,7 +166,7 @@ void comparison_print(const Versions *versions)
     }
     putchar('\n');
     for (guint v = 0; v < versions->len; v++) {
-        printf("  %s\n", VERSION_AT(versions, v)->target);
+        printf("  %s, %s\n", VERSION_AT(versions, v)->target, VERSION_AT(versions, v)->compiler);
         byte_map_print(VERSION_AT(versions, v), grid.keys[v]);
     }
 }

@@ -26,9 +26,10 @@ static json_t *describe_advice(const struct record *record)
     const struct advice *advice = record->advice;
     json_t *names = json_array();
     json_t *indices = json_array();
-    for (size_t i = 0; i < record->member_count; i++) {
+    for (size_t i = record->base_count; advice->order && i < record->member_count; i++) {
         json_array_append_new(names, json_string(record->members[advice->order[i]].name));
-        json_array_append_new(indices, json_integer((json_int_t)advice->order[i]));
+        json_array_append_new(indices,
+                              json_integer((json_int_t)(advice->order[i] - record->base_count)));
     }
     json_t *best = json_pack("{sI so sb so}", "size", (json_int_t)advice->best.size, "order", names,
                              "proven", advice->best.proven, "indices", indices);
@@ -42,10 +43,10 @@ static json_t *describe_advice(const struct record *record)
     return best;
 }
 
-static json_t *describe_record(const struct record *record, uint64_t base);
+static json_t *describe_record(const struct record *record, uint64_t base, unsigned depth);
 
 static json_t *describe_member(const struct record *record, const struct member *member,
-                               uint64_t base)
+                               uint64_t base, unsigned depth)
 {
     json_t *object = json_object();
     set_text(object, "name", member->name);
@@ -55,29 +56,40 @@ static json_t *describe_member(const struct record *record, const struct member 
     set_flag(object, "bit_field", member->is_bit_field);
     set_flag(object, "misaligned", member_is_misaligned(member, base));
     set_flag(object, "splits_cache_line", member_splits_line(member, base, record->cache_line));
-    if (member->inner)
+    set_flag(object, "virtual", member->role == ROLE_VIRTUAL_BASE);
+    set_flag(object, "vtable_pointer", member->role == ROLE_VTABLE_POINTER);
+    const struct record *opened = member_open(member, &depth);
+    if (opened)
         json_object_set_new(object, "inner",
-                            describe_record(member->inner, base + member->place.bit_offset));
+                            describe_record(opened, base + member->place.bit_offset, depth));
     return object;
 }
 
-static json_t *describe_record(const struct record *record, uint64_t base)
+static json_t *describe_record(const struct record *record, uint64_t base, unsigned depth)
 {
     json_t *object = json_object();
     set_text(object, "type", record->name);
     set_text(object, "target", record->target);
+    set_text(object, "compiler", record->compiler);
     set_number(object, "size", record->layout.size);
     set_number(object, "align", record->layout.align);
     set_number(object, "padding", record->layout.padding);
     set_number(object, "padding_bits", record->layout.padding_bits);
+    set_number(object, "nested_padding", record->nested_padding);
     set_number(object, "heap_block", record_heap_block(record, record->layout.size));
     set_text(object, "file", record->file);
     set_number(object, "line", record->line);
     set_text(object, "unsupported", record->unsupported);
+    set_flag(object, "align_inferred", record->align_is_inferred);
+    set_flag(object, "ignored", record->is_ignored);
 
+    json_t *bases = record->base_count ? json_array() : NULL;
     json_t *members = json_array();
     for (size_t i = 0; i < record->member_count; i++)
-        json_array_append_new(members, describe_member(record, &record->members[i], base));
+        json_array_append_new(i < record->base_count ? bases : members,
+                              describe_member(record, &record->members[i], base, depth));
+    if (bases)
+        json_object_set_new(object, "bases", bases);
     json_object_set_new(object, "members", members);
     if (record->advice)
         json_object_set_new(object, "best", describe_advice(record));
@@ -85,14 +97,14 @@ static json_t *describe_record(const struct record *record, uint64_t base)
 }
 
 /* One record at a time, so that memory does not grow with the output. */
-void json_print(const GPtrArray *types)
+void json_print(const GPtrArray *types, unsigned depth)
 {
     const char *separator = "";
     putchar('[');
     for (guint t = 0; t < types->len; t++) {
         const Versions *versions = types->pdata[t];
         for (guint v = 0; v < versions->len; v++, separator = ",\n ") {
-            json_t *object = describe_record(VERSION_AT(versions, v), 0);
+            json_t *object = describe_record(VERSION_AT(versions, v), 0, depth);
             char *text = json_dumps(object, 0);
             printf("%s%s", separator, text);
             free(text);

@@ -17,6 +17,7 @@ enum {
     LINE_HEIGHT = 18,
     GUTTER = 56,
     MARGIN = 20,
+    BAND = 6, /* the padding inside a member */
     PANEL_WIDTH = GUTTER + BYTES_PER_ROW * BYTE_WIDTH + MARGIN,
 };
 
@@ -25,8 +26,9 @@ static const char definitions[] =
     "text { font: 11px 'DejaVu Sans Mono', Menlo, Consolas, monospace; fill: #1f2933 }\n"
     ".title { font-size: 15px; font-weight: bold } .faint { fill: #6b7785 }\n"
     ".notice { fill: #b45309; font-weight: bold }\n"
-    ".middle { text-anchor: middle } .end { text-anchor: end }\n"
+    ".small { font-size: 9px } .middle { text-anchor: middle } .end { text-anchor: end }\n"
     "rect { stroke: #fff; stroke-width: 1.5 } rect.marked { stroke: #b45309; stroke-width: 2 }\n"
+    "rect.inset { stroke: none }\n"
     "line { stroke: #1f2933; stroke-width: 1.5; stroke-dasharray: 6 3 }\n"
     "</style>\n"
     "<pattern id='padding' width='6' height='6' patternUnits='userSpaceOnUse'>"
@@ -97,12 +99,17 @@ static const char *mark_of(const struct record *record, const struct member *mem
     return splits ? "splits a cache line" : NULL;
 }
 
+static int x_of(const struct canvas *canvas, const struct row *row, uint64_t bit)
+{
+    return canvas->left + GUTTER + (int)(bit - 8 * row->start) * BYTE_WIDTH / 8;
+}
+
 static void draw_span(struct canvas *canvas, const struct record *record, const struct row *row,
                       const struct span *span)
 {
     const struct member *member = span->kind == SPAN_MEMBER ? &record->members[span->member] : NULL;
     struct span part = row_clip(row, span);
-    int x = canvas->left + GUTTER + (int)(part.start - 8 * row->start) * BYTE_WIDTH / 8;
+    int x = x_of(canvas, row, part.start);
     int width = (int)MIN(part.bits, 8 * BYTES_PER_ROW) * BYTE_WIDTH / 8;
     bool is_marked = member && mark_of(record, member);
     draw(canvas,
@@ -120,9 +127,54 @@ static void draw_span(struct canvas *canvas, const struct record *record, const 
             : g_strdup(span_label(record, span));
     int columns = columns_in(width);
     g_autofree char *label = shortened(text, columns);
+    /* A bit-field has its name above and its width below. */
+    int raised = member && member->is_bit_field ? LINE_HEIGHT / 3 : 0;
     if (*label && (span->kind == SPAN_MEMBER || text_width(text) <= columns))
         draw(canvas, "<text x='%d' y='%d' class='middle'>%s</text>\n", x + width / 2,
-             canvas->top + ROW_HEIGHT / 2 + 4, label);
+             canvas->top + ROW_HEIGHT / 2 + 4 - raised, label);
+    g_autofree char *bits = g_strdup_printf("%s%" PRIu64, columns > 2 ? ":" : "", span->bits);
+    if (raised && width >= LETTER_WIDTH)
+        draw(canvas, "<text x='%d' y='%d' class='middle small'>%s</text>\n", x + width / 2,
+             canvas->top + ROW_HEIGHT - 5, bits);
+}
+
+/* Hatches the padding inside a member, along the foot of its box. `at` is the member's place in the
+ * outermost record. */
+static void draw_nested_padding(struct canvas *canvas, const struct row *row,
+                                const struct member *member, struct span at)
+{
+    const struct record *nested = member->nested;
+    struct span visible = row_clip(row, &at);
+    if (!nested || !visible.bits || !(nested->layout.padding + nested->nested_padding))
+        return;
+    uint64_t each = 8 * nested->layout.size;
+    struct rows all = rows_of(nested, BYTES_PER_ROW);
+    for (uint64_t start = visible.start - (visible.start - at.start) % each;
+         start < visible.start + visible.bits; start += each)
+        for (guint i = 0; i < all.spans->len; i++) {
+            struct span span = *SPAN_AT(all.spans, i);
+            span.start += start;
+            struct span part = row_clip(row, &span);
+            if (span.kind == SPAN_MEMBER)
+                draw_nested_padding(canvas, row, &nested->members[span.member], span);
+            else if (part.bits && span.kind != SPAN_HIDDEN && span.start < at.start + at.bits)
+                draw(
+                    canvas,
+                    "<rect x='%d' y='%d' width='%d' height='%d' fill='url(#padding)' class='inset'>"
+                    "<title>padding in %s</title></rect>\n",
+                    x_of(canvas, row, part.start), canvas->top + ROW_HEIGHT - BAND - 3,
+                    (int)part.bits * BYTE_WIDTH / 8, BAND, nested->name);
+        }
+    rows_clear(&all);
+}
+
+static void draw_cache_line(struct canvas *canvas, uint64_t number)
+{
+    draw(canvas, "<text x='%d' y='%d' class='small faint'>cache line %" PRIu64 "</text>\n",
+         canvas->left, canvas->top + 10, number);
+    draw(canvas, "<line x1='%d' x2='%d' y1='%d' y2='%d'/>\n", canvas->left + 2 * GUTTER,
+         canvas->left + PANEL_WIDTH - MARGIN, canvas->top + 7, canvas->top + 7);
+    canvas->top += 14;
 }
 
 static void draw_rows(struct canvas *canvas, const struct record *record)
@@ -136,16 +188,17 @@ static void draw_rows(struct canvas *canvas, const struct record *record)
     struct rows all = rows_of(record, bytes_per_row);
     for (guint i = 0; i < all.rows->len; i++, canvas->top += ROW_HEIGHT) {
         const struct row *row = ROW_AT(&all, i);
-        if (row->start && SNUG_IS_ALIGNED(record->cache_line, row->start)) {
-            draw(canvas, "<line x1='%d' x2='%d' y1='%d' y2='%d'><title>cache line</title></line>\n",
-                 canvas->left, canvas->left + PANEL_WIDTH - MARGIN, canvas->top + 3,
-                 canvas->top + 3);
-            canvas->top += 6;
-        }
+        if (record->layout.size > record->cache_line &&
+            SNUG_IS_ALIGNED(record->cache_line, row->start))
+            draw_cache_line(canvas, row->start / record->cache_line);
         draw(canvas, "<text x='%d' y='%d' class='end faint'>%" PRIu64 "</text>\n",
              canvas->left + GUTTER - 8, canvas->top + ROW_HEIGHT / 2 + 4, row->start);
-        for (guint s = row->first_span; s < row->end_span; s++)
-            draw_span(canvas, record, row, SPAN_AT(all.spans, s));
+        for (guint s = row->first_span; s < row->end_span; s++) {
+            const struct span *span = SPAN_AT(all.spans, s);
+            draw_span(canvas, record, row, span);
+            if (span->kind == SPAN_MEMBER && !row->is_abridged)
+                draw_nested_padding(canvas, row, &record->members[span->member], *span);
+        }
     }
     rows_clear(&all);
 }
@@ -165,7 +218,7 @@ static void draw_notes(struct canvas *canvas, const struct record *record)
                       text_size(member->place.bit_size, member->is_bit_field).text);
     }
     if (record->unsupported)
-        draw_line(canvas, "notice", "clang's figures: snug does not model %s", record->unsupported);
+        draw_line(canvas, "notice", "not reordered: snug does not model %s", record->unsupported);
     if (record_can_shrink(record))
         draw_line(canvas, "notice", "could shrink to %s (heap block %" PRIu64 ") by moving %s",
                   text_count(record->advice->best.size, "byte").text,
@@ -184,14 +237,15 @@ static bool is_laid_out_alike(const struct record *a, const struct record *b)
 }
 
 static void draw_panel(struct canvas *canvas, const struct record *record,
-                       const struct record *first)
+                       const struct record *first, const char *stage)
 {
     snug_layout layout = record->layout;
-    draw_line(canvas, "title", "%s", record->name);
+    draw_line(canvas, "title", "%s%s", record->name, stage);
     if (is_laid_out_alike(record, first))
-        draw_line(canvas, "faint", "%s", record->target);
+        draw_line(canvas, "faint", "%s, %s", record->target, record->compiler);
     else
-        draw_line(canvas, "notice", "%s: differs from %s", record->target, first->target);
+        draw_line(canvas, "notice", "%s, %s: differs from %s", record->target, record->compiler,
+                  first->target);
     draw_line(canvas, "",
               "size %" PRIu64 ", heap block %" PRIu64 ", align %" PRIu64 ", padding %" PRIu64,
               layout.size, record_heap_block(record, layout.size), layout.align, layout.padding);
@@ -200,24 +254,74 @@ static void draw_panel(struct canvas *canvas, const struct record *record,
     draw_notes(canvas, record);
 }
 
-void svg_print(const GPtrArray *types)
+struct sheet {
+    GString *out;
+    int width;
+    int height;
+};
+
+static void place_panel(struct sheet *sheet, int column, int top, const struct record *record,
+                        const struct record *first, const char *stage)
+{
+    struct canvas canvas = {sheet->out, MARGIN + column * PANEL_WIDTH, top};
+    draw_panel(&canvas, record, first, stage);
+    sheet->width = MAX(sheet->width, canvas.left + PANEL_WIDTH);
+    sheet->height = MAX(sheet->height, canvas.top + MARGIN);
+}
+
+static const struct record *after_of(const struct record *record)
+{
+    return record->advice ? record->advice->after : NULL;
+}
+
+/* Targets stand side by side, unless one can shrink: then each has a row, before and after. */
+static void place_type(struct sheet *sheet, const Versions *versions)
+{
+    int across = PANELS_ACROSS;
+    for (guint v = 0; v < versions->len; v++)
+        across = after_of(VERSION_AT(versions, v)) ? 1 : across;
+    int top = 0;
+    for (guint v = 0; v < versions->len; v++) {
+        const struct record *record = VERSION_AT(versions, v);
+        const struct record *after = after_of(record);
+        int column = (int)v % across;
+        top = column ? top : sheet->height;
+        place_panel(sheet, column, top, record, VERSION_AT(versions, 0), after ? ", before" : "");
+        if (after)
+            place_panel(sheet, 1, top, after, after, ", after");
+    }
+}
+
+/* Each opened type gets a panel of its own, once. */
+static void place_opened(struct sheet *sheet, const struct record *record, unsigned depth,
+                         GHashTable *placed)
+{
+    for (size_t i = 0; i < record->member_count; i++) {
+        unsigned left = depth;
+        struct record *nested = record->members[i].nested;
+        if (!member_open(&record->members[i], &left) || !g_hash_table_add(placed, nested))
+            continue;
+        g_autoptr(GPtrArray) alone = g_ptr_array_new();
+        g_ptr_array_add(alone, nested);
+        if (depth || after_of(nested))
+            place_type(sheet, alone);
+        place_opened(sheet, nested, left, placed);
+    }
+}
+
+void svg_print(const GPtrArray *types, unsigned depth)
 {
     g_autoptr(GString) out = g_string_new(NULL);
-    int width = MARGIN + PANEL_WIDTH;
-    int height = MARGIN;
+    g_autoptr(GHashTable) placed = g_hash_table_new(NULL, NULL);
+    struct sheet sheet = {out, MARGIN + PANEL_WIDTH, MARGIN};
+    for (guint t = 0; t < types->len; t++)
+        g_hash_table_add(placed, ((const Versions *)types->pdata[t])->pdata[0]);
     for (guint t = 0; t < types->len; t++) {
         const Versions *versions = types->pdata[t];
-        int top = height;
-        for (guint v = 0; v < versions->len; v++) {
-            int column = (int)(v % PANELS_ACROSS);
-            top = column ? top : height;
-            struct canvas canvas = {out, MARGIN + column * PANEL_WIDTH, top};
-            draw_panel(&canvas, VERSION_AT(versions, v), VERSION_AT(versions, 0));
-            width = MAX(width, canvas.left + PANEL_WIDTH);
-            height = MAX(height, canvas.top + MARGIN);
-        }
+        place_type(&sheet, versions);
+        place_opened(&sheet, VERSION_AT(versions, 0), depth, placed);
     }
     printf("<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %d %d'>\n"
            "%s%s</svg>\n",
-           width, height, width, height, definitions, out->str);
+           sheet.width, sheet.height, sheet.width, sheet.height, definitions, out->str);
 }

@@ -21,7 +21,7 @@ void table_print_caveat(const struct record *record)
 {
     if (!record->unsupported)
         return;
-    text_print(STYLE_NOTICE, "These are clang's figures for %s; snug does not model %s.",
+    text_print(STYLE_NOTICE, "On %s snug cannot try other orders: it does not model %s.",
                record->target, record->unsupported);
     putchar('\n');
 }
@@ -29,11 +29,14 @@ void table_print_caveat(const struct record *record)
 static void print_summary(const struct record *record)
 {
     snug_layout layout = record->layout;
-    printf("size %" PRIu64 ", heap block %" PRIu64 ", align %" PRIu64 ", ", layout.size,
-           record_heap_block(record, layout.size), layout.align);
+    printf("size %" PRIu64 ", heap block %" PRIu64 ", align %" PRIu64 "%s, ", layout.size,
+           record_heap_block(record, layout.size), layout.align,
+           record->align_is_inferred ? " (inferred)" : "");
     text_print(layout.padding ? STYLE_WASTE : STYLE_PLAIN, "padding %" PRIu64, layout.padding);
     if (layout.padding_bits > 8 * layout.padding)
         printf(" and %s", text_count(layout.padding_bits - 8 * layout.padding, "bit").text);
+    if (record->nested_padding)
+        text_print(STYLE_WASTE, " (and %" PRIu64 " inside members)", record->nested_padding);
     if (layout.size > record->cache_line)
         printf(
             ", %s",
@@ -61,11 +64,17 @@ static void print_marks(const struct table *table, const struct member *member, 
         text_print(STYLE_NOTICE, "  ! splits a cache line");
 }
 
-static void print_rows(struct table *table, const struct record *record, uint64_t base, int depth)
+/* `at` is the record's place in the outermost one, and `to_open` the named levels left to open. */
+static void print_rows(struct table *table, const struct record *record, snug_place at, int depth,
+                       unsigned to_open)
 {
     g_autoptr(GArray) spans = record_spans(record);
+    uint64_t base = at.bit_offset;
     for (guint i = 0; i < spans->len; i++) {
         const struct span *span = SPAN_AT(spans, i);
+        /* A base's tail may belong to the class that derives from it. */
+        if (span->bits && span->start >= at.bit_size)
+            continue;
         const struct member *member =
             span->kind == SPAN_MEMBER ? &record->members[span->member] : NULL;
         const char *style = span->kind == SPAN_HIDDEN ? STYLE_FAINT : STYLE_WASTE;
@@ -87,15 +96,18 @@ static void print_rows(struct table *table, const struct record *record, uint64_
         printf("%*s %s", 2 * depth + (depth > 0), "", member->declaration);
         print_marks(table, member, base);
         putchar('\n');
-        if (member->inner && span->bits)
-            print_rows(table, member->inner, base + span->start, depth + 1);
+        unsigned left = to_open;
+        const struct record *opened = member_open(member, &left);
+        if (opened && span->bits)
+            print_rows(table, opened, (snug_place){base + span->start, span->bits, 0}, depth + 1,
+                       left);
     }
 }
 
-void table_print(const struct record *record)
+void table_print(const struct record *record, unsigned depth)
 {
     table_print_title(record);
-    text_print(STYLE_FAINT, "  %s", record->target);
+    text_print(STYLE_FAINT, "  %s, %s", record->target, record->compiler);
     putchar('\n');
     print_summary(record);
     table_print_caveat(record);
@@ -106,7 +118,7 @@ void table_print(const struct record *record)
     };
     text_print(STYLE_FAINT, "\n%*s  %*s", table.width, "offset", table.width, "size");
     putchar('\n');
-    print_rows(&table, record, 0, 0);
+    print_rows(&table, record, (snug_place){0, 8 * record->layout.size, 0}, 0, depth);
     if (record->layout.size)
         putchar('\n');
     byte_map_print(record, NULL);

@@ -1,11 +1,13 @@
-/* The ways to show the results. Each writes to stdout. `types` is an array of Versions. */
+/* The ways to show the results. Each writes to stdout. `types` is an array of Versions, and
+ * `depth` is how many levels of named types to open. */
 #ifndef LAYOUT_VIEWS_H
 #define LAYOUT_VIEWS_H
 
+#include "common/options.h"
 #include "common/record.h"
 
 /* table.c */
-void table_print(const struct record *record);
+void table_print(const struct record *record, unsigned depth);
 void table_print_title(const struct record *record);
 void table_print_caveat(const struct record *record);
 
@@ -16,13 +18,15 @@ void comparison_print(const Versions *versions);
 void byte_map_print(const struct record *record, const size_t *keys);
 void byte_map_print_key(size_t key);
 
-/* advice.c. Both cover the unnamed types inside a type too. advice_check says whether any could
- * shrink, and prints only if `quiet` is false. */
-void advice_print(const Versions *versions);
-bool advice_check(const Versions *versions, bool with_declarations, bool quiet);
+/* advice.c. Each covers the unnamed types inside a type too. advice_check says whether it passes.
+ */
+void advice_print(const Versions *versions, const struct options *options);
+void advice_print_shrinkable(const Versions *versions, const struct options *options);
+bool advice_check(const Versions *versions, const struct options *options);
 
-/* json.c and svg.c */
-void json_print(const GPtrArray *types);
-void svg_print(const GPtrArray *types);
+/* summary.c, json.c and svg.c */
+void summary_print(const GPtrArray *types, const struct options *options);
+void json_print(const GPtrArray *types, unsigned depth);
+void svg_print(const GPtrArray *types, unsigned depth);
 
 #endif

@@ -1,6 +1,6 @@
-/* Seeded random records, each as a description and as C source. */
-#ifndef TESTS_LAYOUT_SAMPLER_H
-#define TESTS_LAYOUT_SAMPLER_H
+/* Seeded random records, each as a description and as C source. The tests draw on them too. */
+#ifndef BENCH_LAYOUT_SAMPLER_H
+#define BENCH_LAYOUT_SAMPLER_H
 
 #include <snug/arena.h>
 #include <snug/layout.h>

@@ -1,6 +1,6 @@
 #include "layout/sampler.h"
 
-#include "support/support.h"
+#include "measure/probe/random.h"
 #include <stdarg.h>
 
 struct choice {
@@ -79,7 +79,7 @@ __attribute__((format(printf, 2, 3))) static void say(struct sampler *sampler, c
 
 static size_t below(struct sampler *sampler, size_t limit)
 {
-    return random_below(&sampler->seed, limit);
+    return random_below(&sampler->seed, (uint32_t)limit);
 }
 
 static bool chance(struct sampler *sampler, size_t percent)
@@ -87,7 +87,7 @@ static bool chance(struct sampler *sampler, size_t percent)
     return below(sampler, 100) < percent;
 }
 
-#define PICK(sampler, choices) (choices)[below(sampler, COUNT(choices))]
+#define PICK(sampler, choices) (choices)[below(sampler, sizeof(choices) / sizeof *(choices))]
 
 /* Of size 0 if the target lacks the type. */
 static snug_layout layout_of(const struct sampler *sampler, const snug_type *type)
@@ -204,6 +204,7 @@ static snug_type *make_record(struct sampler *sampler, uint32_t pack, unsigned d
 
 void sampler_start(struct sampler *sampler)
 {
+    sampler->seed = random_seed(sampler->seed, 0);
     sampler->arena = snug_arena_create(NULL);
     say(sampler, "%s", prelude);
 }

@@ -1,0 +1,148 @@
+#include "plan.h"
+
+#include "common/text.h"
+#include "common/workspace.h"
+#include "read/flags.h"
+#include "read/object.h"
+#include <string.h>
+
+struct plan {
+    const struct options *options;
+    CXCompilationDatabase database;
+    GArray *analyses;
+};
+
+static const char *intern_resolved(const char *path, const char *directory)
+{
+    g_autofree char *resolved = path_resolve(path, directory);
+    return g_intern_string(resolved);
+}
+
+/* The system's headers, the compiler's own, and those that the flags call system headers. */
+static GPtrArray *foreign_directories(const struct input *input)
+{
+    static const char *const prefixes[] = {"-isystem", "-idirafter", "-isysroot", "--sysroot="};
+    GPtrArray *directories = flags_new();
+    flags_add(directories, "/usr");
+    g_ptr_array_add(directories, path_resolve(CLANG_RESOURCE_DIR, NULL));
+    g_ptr_array_add(directories, workspace_path(""));
+    if (!input->toolchain)
+        return directories;
+    bool has_compiler = input->toolchain->compiler.command != NULL;
+    g_autoptr(GPtrArray) flags =
+        has_compiler ? input_compiler_command(input) : input_libclang_flags(input);
+    if (has_compiler) {
+        g_autofree char *program = path_resolve(flags->pdata[0], NULL);
+        g_autofree char *prefix = g_canonicalize_filename("../..", program);
+        const char *const parts[] = {"include", "lib", input->toolchain->compiler.traits.triple};
+        for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+            flags_add(directories, "%s/%s", prefix, parts[i]);
+    }
+    for (guint i = 0; i < flags->len; i++)
+        for (size_t p = 0; p < G_N_ELEMENTS(prefixes); p++)
+            if (g_str_has_prefix(flags->pdata[i], prefixes[p]))
+                g_ptr_array_add(
+                    directories,
+                    path_resolve((char *)flags->pdata[i] + strlen(prefixes[p]), input->directory));
+    return directories;
+}
+
+static bool add_targets(struct plan *plan, struct analysis analysis, const struct command *recorded)
+{
+    const GPtrArray *targets = plan->options->targets;
+    const GString *text = analysis.input.text;
+    for (guint t = 0; t < targets->len; t++) {
+        if (!input_plan(&analysis.input, plan->options, recorded, targets->pdata[t]))
+            return false;
+        analysis.input.text = text ? g_string_new_len(text->str, (gssize)text->len) : NULL;
+        analysis.selection.directory = analysis.input.directory;
+        analysis.selection.foreign = foreign_directories(&analysis.input);
+        g_array_append_val(plan->analyses, analysis);
+    }
+    return true;
+}
+
+static bool plan_file(struct plan *plan, guint number)
+{
+    const struct options *options = plan->options;
+    const char *path = options->files->pdata[number];
+    struct analysis analysis = {.input.path = path, .selection.options = options, .file = number};
+    if (object_is_at(path)) {
+        if (options->targets->pdata[0] || options->compiler || options->pack ||
+            options->flags->len) {
+            complain("%s is already compiled, so --target, --cc, --pack and flags cannot apply",
+                     path);
+            return false;
+        }
+        analysis.selection.root = intern_resolved(".", NULL);
+        analysis.selection.foreign = foreign_directories(&analysis.input);
+        g_array_append_val(plan->analyses, analysis);
+        return true;
+    }
+
+    /* It is read here, and only once, because it may be a pipe. */
+    g_autoptr(GError) error = NULL;
+    analysis.input.needs_copy =
+        !g_file_test(path, G_FILE_TEST_IS_REGULAR) || text_matches(path, "/dev/*|/proc/*");
+    if (!input_load(&analysis.input, &error)) {
+        complain("%s", error->message);
+        return false;
+    }
+    g_autoptr(GString) text = analysis.input.text;
+    /* A build's flags bring their own directory, and a compiler takes - and @ for its own. */
+    if (options->build_dir || strchr("-@", *path)) {
+        g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+        path = analysis.input.path = g_intern_string(absolute);
+    }
+    analysis.selection.named = path;
+    analysis.selection.named_path = intern_resolved(path, NULL);
+    struct command *recorded = plan->database ? database_find(plan->database, path) : NULL;
+    bool planned = add_targets(plan, analysis, recorded);
+    g_clear_pointer(&recorded, command_free);
+    return planned;
+}
+
+static const char *common_directory(const GPtrArray *commands)
+{
+    g_autofree char *common = NULL;
+    for (guint i = 0; i < commands->len; i++) {
+        g_autofree char *path = path_resolve(((struct command *)commands->pdata[i])->file, NULL);
+        common = common ? common : g_strdup(path);
+        while (!path_below(common, path))
+            *strrchr(common, '/') = '\0';
+    }
+    return g_intern_string(common);
+}
+
+static bool plan_project(struct plan *plan)
+{
+    static struct claims claims;
+    claims.precedences = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) commands = database_commands(plan->database);
+    struct selection selection = {
+        .options = plan->options, .root = common_directory(commands), .claims = &claims};
+    for (guint i = 0; i < commands->len; i++) {
+        const struct command *command = commands->pdata[i];
+        struct analysis analysis = {.input.path = g_intern_string(command->file),
+                                    .selection = selection};
+        if (!selection_excludes(&selection, intern_resolved(command->file, NULL)) &&
+            !add_targets(plan, analysis, command))
+            return false;
+    }
+    if (plan->analyses->len == 0)
+        complain("-p %s: no C or C++ file is left to read", plan->options->build_dir);
+    return plan->analyses->len > 0;
+}
+
+GArray *plan_analyses(const struct options *options)
+{
+    /* Static, so that what is left for the system to free is not taken for a leak. */
+    static struct plan plan;
+    plan = (struct plan){options, NULL, g_array_new(FALSE, FALSE, sizeof(struct analysis))};
+    if (options->build_dir && !(plan.database = database_open(options->build_dir)))
+        return NULL;
+    for (guint i = 0; i < options->files->len; i++)
+        if (!plan_file(&plan, i))
+            return NULL;
+    return options->files->len || plan_project(&plan) ? plan.analyses : NULL;
+}

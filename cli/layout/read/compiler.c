@@ -1,0 +1,77 @@
+#include "read/compiler.h"
+
+#include "common/workspace.h"
+#include "read/flags.h"
+#include <elf.h>
+#include <string.h>
+
+bool compiler_run(const GPtrArray *command, const char *directory, GString *output, GString *errors)
+{
+    g_autofree char **arguments = g_new0(char *, command->len + 1);
+    memcpy(arguments, command->pdata, command->len * sizeof *arguments);
+    g_autofree char *temporaries = workspace_path("");
+    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C", TRUE);
+    environment = g_environ_setenv(environment, "TMPDIR", temporaries, TRUE);
+    environment = g_environ_setenv(environment, "CCACHE_DISABLE", "1", TRUE);
+
+    g_autofree char *printed = NULL;
+    g_autofree char *complaints = NULL;
+    g_autoptr(GError) error = NULL;
+    int status = 0;
+    bool succeeded = g_spawn_sync(directory, arguments, environment, G_SPAWN_STDIN_FROM_DEV_NULL,
+                                  NULL, NULL, &printed, &complaints, &status, &error) &&
+                     status == 0;
+    if (output && printed)
+        g_string_append(output, printed);
+    if (errors)
+        g_string_append(errors, error ? error->message : complaints);
+    return succeeded;
+}
+
+char *compiler_ask(const GPtrArray *command, const char *flag)
+{
+    g_autoptr(GPtrArray) asking = flags_new();
+    g_autoptr(GString) answer = g_string_new(NULL);
+    flags_append(asking, command);
+    flags_add(asking, "%s", flag);
+    if (!compiler_run(asking, NULL, answer, NULL) || answer->len == 0)
+        return NULL;
+    return g_strndup(answer->str, strcspn(answer->str, "\r\n"));
+}
+
+/* The values follow a label in the object's data, where they can be found in any format. */
+bool compiler_evaluate(const GPtrArray *command, const char *directory, const char *declarations,
+                       const GPtrArray *expressions, uint8_t *values, bool *is_elf, GString *errors)
+{
+    static const char label[] = "\1snug\2values\3";
+    g_autoptr(GString) source = g_string_new(declarations);
+    g_string_append(source, "\n__attribute__((__used__)) static const char snug_values[] = {");
+    for (const char *letter = label; *letter; letter++)
+        g_string_append_printf(source, "%d,", *letter);
+    g_string_append(source, "\n#line 1 \"" COMPILER_EXPRESSIONS "\"\n");
+    for (guint i = 0; i < expressions->len; i++)
+        g_string_append_printf(source, "(char)(%s),\n", (const char *)expressions->pdata[i]);
+    g_string_append(source, "1};\n");
+
+    g_autoptr(Temporary) path = temporary_new(".c");
+    g_autoptr(Temporary) object = temporary_new(".o");
+    g_autoptr(GPtrArray) compiling = flags_new();
+    workspace_write(path, source->str, source->len);
+    flags_append(compiling, command);
+    flags_add_words(compiling, "-w -c -o");
+    flags_add(compiling, "%s", object);
+    flags_add(compiling, "%s", path);
+
+    g_autofree char *bytes = NULL;
+    gsize size;
+    if (!compiler_run(compiling, directory, NULL, errors) ||
+        !g_file_get_contents(object, &bytes, &size, NULL))
+        return false;
+    const char *found = memmem(bytes, size, label, strlen(label));
+    if (!found || (size_t)(found - bytes) + strlen(label) + expressions->len > size)
+        return false;
+    memcpy(values, found + strlen(label), expressions->len);
+    if (is_elf)
+        *is_elf = g_str_has_prefix(bytes, ELFMAG);
+    return true;
+}

@@ -1,0 +1,134 @@
+#include "read/object.h"
+
+#include <ar.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <gelf.h>
+#include <string.h>
+#include <unistd.h>
+
+bool object_is_at(const char *path)
+{
+    char magic[SARMAG + 1] = "";
+    int file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (file < 0)
+        return false;
+    bool is_read = read(file, magic, SARMAG) == SARMAG;
+    close(file);
+    return is_read && (g_str_has_prefix(magic, ELFMAG) || g_str_equal(magic, ARMAG));
+}
+
+static void identify(struct object *object, const GElf_Ehdr *header)
+{
+    static const struct {
+        unsigned machine;
+        unsigned bits;
+        const char *rules;
+        const char *name; /* where it is not that of the rules */
+    } machines[] = {
+        {EM_X86_64, 64, "x86_64-linux-gnu", NULL},
+        {EM_386, 32, "i386-linux-gnu", NULL},
+        {EM_AARCH64, 64, "aarch64-linux-gnu", NULL},
+        {EM_ARM, 32, "arm-none-eabi", "arm"},
+        {EM_RISCV, 32, "riscv32", NULL},
+        {EM_RISCV, 64, "x86_64-linux-gnu", "riscv64"},
+        {EM_MSP430, 32, "msp430", NULL},
+        {EM_AVR, 32, "avr", NULL},
+    };
+    unsigned bits = header->e_ident[EI_CLASS] == ELFCLASS64 ? 64 : 32;
+    object->is_big_endian = header->e_ident[EI_DATA] == ELFDATA2MSB;
+    for (size_t i = 0; i < G_N_ELEMENTS(machines); i++)
+        if (machines[i].machine == header->e_machine && machines[i].bits == bits) {
+            object->rules = snug_target_find(machines[i].rules);
+            object->target = machines[i].name ? machines[i].name : machines[i].rules;
+            return;
+        }
+    /* Most others align each scalar to its size, as these two do. */
+    g_autofree char *name = g_strdup_printf("elf%u-machine-%u", bits, header->e_machine);
+    object->rules = snug_target_find(bits == 64 ? "x86_64-linux-gnu" : "riscv32");
+    object->target = g_intern_string(name);
+}
+
+/* The contents of a section that is not part of the program, uncompressed; otherwise NULL. */
+static Elf_Data *unloaded_data(Elf *elf, size_t index)
+{
+    GElf_Shdr header;
+    Elf_Scn *section = index ? elf_getscn(elf, index) : NULL;
+    if (!section || !gelf_getshdr(section, &header) || header.sh_flags & SHF_ALLOC ||
+        (header.sh_flags & SHF_COMPRESSED && elf_compress(section, 0, 0) < 0))
+        return NULL;
+    Elf_Data *data = elf_getdata(section, NULL);
+    return data && data->d_buf ? data : NULL;
+}
+
+/* The types refer to other debug sections only by 32-bit offsets, which are filled in alike on
+ * every machine. libdwfl would do it, but not for AVR, MSP430 or Xtensa. */
+static void relocate(Elf *elf, Elf_Scn *section, const GElf_Shdr *header, bool is_big_endian)
+{
+    Elf_Data *target = unloaded_data(elf, header->sh_info);
+    Elf_Data *symbols = unloaded_data(elf, header->sh_link);
+    Elf_Data *entries = elf_getdata(section, NULL);
+    bool has_addends = header->sh_type == SHT_RELA;
+    GElf_Rela entry = {0};
+    GElf_Rel plain;
+    for (int i = 0; target && symbols && entries; i++) {
+        if (has_addends ? !gelf_getrela(entries, i, &entry) : !gelf_getrel(entries, i, &plain))
+            break;
+        if (!has_addends)
+            entry = (GElf_Rela){plain.r_offset, plain.r_info, 0};
+        GElf_Sym symbol;
+        uint32_t offset;
+        if (!gelf_getsym(symbols, (int)GELF_R_SYM(entry.r_info), &symbol) ||
+            !unloaded_data(elf, symbol.st_shndx) || target->d_size < sizeof offset ||
+            entry.r_offset > target->d_size - sizeof offset)
+            continue;
+        char *place = (char *)target->d_buf + entry.r_offset;
+        memcpy(&offset, place, sizeof offset);
+        offset = is_big_endian ? GUINT32_FROM_BE(offset) : GUINT32_FROM_LE(offset);
+        offset = (uint32_t)symbol.st_value + (has_addends ? (uint32_t)entry.r_addend : offset);
+        offset = is_big_endian ? GUINT32_TO_BE(offset) : GUINT32_TO_LE(offset);
+        memcpy(place, &offset, sizeof offset);
+    }
+}
+
+static bool visit_elf(Elf *elf, object_visitor *visit, void *data)
+{
+    GElf_Ehdr header;
+    struct object object;
+    if (!gelf_getehdr(elf, &header))
+        return false;
+    identify(&object, &header);
+    for (Elf_Scn *section = NULL;
+         header.e_type == ET_REL && (section = elf_nextscn(elf, section));) {
+        GElf_Shdr kind;
+        if (gelf_getshdr(section, &kind) && (kind.sh_type == SHT_REL || kind.sh_type == SHT_RELA))
+            relocate(elf, section, &kind, object.is_big_endian);
+    }
+    Dwarf_CU *unit;
+    object.dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
+    bool has_units =
+        object.dwarf && dwarf_get_units(object.dwarf, NULL, &unit, NULL, NULL, NULL, NULL) == 0;
+    if (has_units)
+        visit(&object, data);
+    dwarf_end(object.dwarf);
+    return has_units;
+}
+
+const char *object_visit(const char *path, object_visitor *visit, void *data)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return g_strerror(errno);
+    elf_version(EV_CURRENT);
+    Elf *whole = elf_begin(file, ELF_C_READ_MMAP_PRIVATE, NULL);
+    bool is_archive = elf_kind(whole) == ELF_K_AR;
+    bool found = !is_archive && visit_elf(whole, visit, data);
+    Elf_Cmd next = ELF_C_READ_MMAP_PRIVATE;
+    for (Elf *member; is_archive && (member = elf_begin(file, next, whole)); elf_end(member)) {
+        found |= visit_elf(member, visit, data);
+        next = elf_next(member) == ELF_C_NULL ? ELF_C_NULL : next;
+    }
+    elf_end(whole);
+    close(file);
+    return found ? NULL : OBJECT_HAS_NO_TYPES;
+}

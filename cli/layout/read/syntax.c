@@ -1,0 +1,187 @@
+#include "read/syntax.h"
+
+#include "common/text.h"
+#include "read/cursor.h"
+#include "read/edit.h"
+#include "read/encoding.h"
+#include "read/flags.h"
+#include <stdlib.h>
+#include <string.h>
+
+static Unit parse_edited(const struct input *input, const Unit *original, const GPtrArray *flags,
+                         const GArray *edits)
+{
+    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(struct CXUnsavedFile));
+    g_autoptr(GHashTable) done = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) scratch = scratch_new();
+    g_autofree char *main_path = path_resolve(input->path, input->directory);
+    g_autoptr(GString) main_text =
+        edits_apply(edits, input->text->str, input->text->len, main_path, input->directory);
+    for (guint i = 0; i < edits->len; i++) {
+        const char *path = g_array_index(edits, struct edit, i).path;
+        if (g_str_equal(path, main_path) || !g_hash_table_add(done, (void *)(guintptr)path))
+            continue;
+        size_t size = 0;
+        const char *text =
+            clang_getFileContents(original->tu, clang_getFile(original->tu, path), &size);
+        GString *edited = edits_apply(edits, text, size, path, input->directory);
+        struct CXUnsavedFile file = {path, edited->str, edited->len};
+        scratch_keep(scratch, g_string_free(edited, FALSE));
+        g_array_append_val(files, file);
+    }
+    return unit_parse_again(original, input->path, main_text, flags, files);
+}
+
+void syntax_parse(struct syntax *syntax, const struct input *input, const struct syntax *original,
+                  const GArray *edits)
+{
+    g_autoptr(GPtrArray) flags = input_libclang_flags(input);
+    if (input->toolchain->compiler.command)
+        flags_add(flags, "-ferror-limit=0");
+    syntax->input = input;
+    syntax->unit = original
+                       ? parse_edited(input, &original->unit, flags, edits)
+                       : encoding_parse(input->path, input->text, flags, input->toolchain->charset);
+    constants_init(&syntax->constants);
+    model_init(&syntax->model, input->toolchain, &syntax->constants);
+}
+
+void syntax_clear(struct syntax *syntax)
+{
+    if (!syntax->input)
+        return;
+    model_clear(&syntax->model);
+    constants_clear(&syntax->constants);
+    unit_clear(&syntax->unit);
+    *syntax = (struct syntax){0};
+}
+
+void syntax_describe(struct syntax *syntax, const GArray *definitions)
+{
+    guint known = syntax->constants.values->len;
+    for (guint i = 0; i < definitions->len; i++)
+        model_describe(&syntax->model, CURSOR_AT(definitions, i));
+    if (syntax->constants.values->len == known)
+        return;
+    constants_evaluate(&syntax->constants, &syntax->unit, syntax->input);
+    /* Earlier descriptions stay valid, for the records that point to them. */
+    g_hash_table_remove_all(syntax->model.records);
+    for (guint i = 0; i < definitions->len; i++)
+        model_describe(&syntax->model, CURSOR_AT(definitions, i));
+}
+
+/* Compilers disagree on where a definition starts, and many have no name. So one is known by its
+ * file and its members, and then by how near it is. */
+struct match {
+    struct record *record;
+    CXCursor cursor;
+    unsigned distance;
+};
+
+static char *key_of_record(const struct record *record)
+{
+    GString *key = g_string_new(strrchr(record->path, '/') ? strrchr(record->path, '/') + 1 : "");
+    for (size_t i = record->base_count; i < record->member_count; i++)
+        g_string_append_printf(key, " %s", record->members[i].name);
+    return g_string_free(key, FALSE);
+}
+
+static char *key_of_cursor(CXCursor definition, const char *file)
+{
+    g_autofree char *path = path_resolve(file, NULL);
+    GString *key = g_string_new(strrchr(path, '/') + 1);
+    g_autoptr(GArray) parts =
+        cursor_is_record(definition) ? cursor_fields(definition) : cursor_children(definition);
+    for (guint i = 0; i < parts->len; i++) {
+        CXCursor part = CURSOR_AT(parts, i);
+        g_autofree char *name = cursor_name(part);
+        bool is_anonymous = cursor_is_record(part) && clang_Cursor_isAnonymousRecordDecl(part);
+        if (is_anonymous ||
+            (part.kind == CXCursor_FieldDecl && (*name || !clang_Cursor_isBitField(part))))
+            g_string_append_printf(key, " %s", name);
+    }
+    return g_string_free(key, FALSE);
+}
+
+/* How far the compiler's line for a definition can be from libclang's. */
+enum { NEARBY_LINES = 8 };
+
+static void consider(GHashTable *wanted, CXCursor definition)
+{
+    CXString name;
+    unsigned line;
+    clang_getPresumedLocation(clang_getCursorLocation(definition), &name, &line, NULL);
+    g_autofree char *file = take_string(name);
+    g_autofree char *members = NULL;
+    g_autofree char *tag = cursor_name(definition);
+    for (unsigned near = line - MIN(line, NEARBY_LINES); near <= line + NEARBY_LINES; near++) {
+        const GArray *matches = g_hash_table_lookup(wanted, GUINT_TO_POINTER(near));
+        for (guint i = 0; matches && i < matches->len; i++) {
+            struct match *match = &g_array_index(matches, struct match, i);
+            unsigned distance =
+                2 * (unsigned)abs((int)(near - line)) + !strstr(match->record->name, tag);
+            if (distance >= match->distance)
+                continue;
+            members = members ? members : key_of_cursor(definition, file);
+            g_autofree char *key = key_of_record(match->record);
+            if (g_str_equal(key, members))
+                *match = (struct match){match->record, definition, distance};
+        }
+    }
+}
+
+static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent G_GNUC_UNUSED,
+                                     CXClientData wanted)
+{
+    bool is_template = cursor.kind == CXCursor_ClassTemplate ||
+                       cursor.kind == CXCursor_ClassTemplatePartialSpecialization;
+    if ((cursor_is_record(cursor) || is_template) && clang_isCursorDefinition(cursor))
+        consider(wanted, cursor);
+    return (clang_isStatement(cursor.kind) || clang_isExpression(cursor.kind)) &&
+                   clang_Location_isInSystemHeader(clang_getCursorLocation(cursor))
+               ? CXChildVisit_Continue
+               : CXChildVisit_Recurse;
+}
+
+static bool is_in_template(CXCursor cursor)
+{
+    for (; clang_isDeclaration(cursor.kind); cursor = clang_getCursorSemanticParent(cursor))
+        if (cursor.kind == CXCursor_ClassTemplate || cursor.kind == CXCursor_FunctionTemplate ||
+            cursor.kind == CXCursor_ClassTemplatePartialSpecialization)
+            return true;
+    return false;
+}
+
+void syntax_match(struct syntax *syntax, const GPtrArray *records, GHashTable *templates)
+{
+    g_autoptr(GHashTable) by_line =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    for (guint i = 0; i < records->len; i++) {
+        struct match match = {records->pdata[i], clang_getNullCursor(), G_MAXUINT};
+        void *line = GUINT_TO_POINTER(match.record->line);
+        if (!g_hash_table_contains(by_line, line))
+            g_hash_table_insert(by_line, line, g_array_new(FALSE, FALSE, sizeof match));
+        g_array_append_val(g_hash_table_lookup(by_line, line), match);
+    }
+    clang_visitChildren(clang_getTranslationUnitCursor(syntax->unit.tu), visit, by_line);
+
+    g_autoptr(GArray) definitions = g_array_new(FALSE, FALSE, sizeof(CXCursor));
+    g_autoptr(GPtrArray) matched = g_ptr_array_new();
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, by_line);
+    for (GArray *matches; g_hash_table_iter_next(&iterator, NULL, (void **)&matches);)
+        for (guint i = 0; i < matches->len; i++) {
+            struct match *match = &g_array_index(matches, struct match, i);
+            if (is_in_template(match->cursor)) {
+                g_hash_table_insert(templates, match->record,
+                                    g_memdup2(&match->cursor, sizeof(CXCursor)));
+            } else if (!clang_Cursor_isNull(match->cursor)) {
+                g_array_append_val(definitions, match->cursor);
+                g_ptr_array_add(matched, match->record);
+            }
+        }
+    syntax_describe(syntax, definitions);
+    for (guint i = 0; i < matched->len; i++)
+        ((struct record *)matched->pdata[i])->syntax =
+            model_describe(&syntax->model, CURSOR_AT(definitions, i));
+}
