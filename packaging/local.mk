@@ -11,7 +11,7 @@ EXTRA_DIST += CMakeLists.txt packaging/amalgamate.pl packaging/interposable.list
 
 # The tarball ships it, so only a clone needs Perl.
 EXTRA_DIST += snug.c
-DISTCLEANFILES = snug.c
+MAINTAINERCLEANFILES = snug.c
 
 snug.c: packaging/amalgamate.pl $(core_sources) $(malloc_sources) $(pkginclude_HEADERS)
 	$(AM_V_GEN)perl $(srcdir)/packaging/amalgamate.pl $(srcdir) $(core_sources) \
