@@ -75,6 +75,10 @@ test_a_command_runs_and_writes_nothing_of_its_own() {
     for flag in -wrapper -Btools -fplugin -specs tools/gcc; do grep -F -- "$flag" ../stderr; done
     record . "tools/wrap -c s.c"
     refuses "tools/wrap, is unknown" -p .
+    record . "gcc '--target=touch ran x' -c s.c"
+    refuses "unknown target" -p .
+    record . "gcc -m64 -I@more.txt -c s.c"
+    query "$sizes" -p . 2>&1 | grep -F "leaving out -I@more.txt"
     [[ ! -e ran ]]
 }
 

@@ -51,6 +51,9 @@ static bool is_safe(const char *flag)
         "-fcf-protection=*|-ffp-*=*|-fexcess-precision=*|-fsso-struct=*";
     static const char runs_or_writes[] =
         "-f*plugin*|-f*module*|-fno-integrated-*|-f*offload*|-frepo|-fcompare-*|-fsave-*";
+    /* GCC hands a value on as a word of its own, where @ would read more flags from a file. */
+    if (g_regex_match_simple("^(-[DUI]|-i[a-z]+)@", flag, 0, 0))
+        return false;
     if (flag_is_for_preprocessor(flag) || text_matches(flag, plain))
         return true;
     /* A value with a slash could name a file of the project's, such as a spec file. */

@@ -93,6 +93,9 @@ bool input_load(struct input *input, GError **error)
     if (contents)
         input->text = g_string_new_len(contents, (gssize)length);
     input->needs_copy |= encoding_convert(input->text, NULL);
+    /* GCC would take such a name for a file of flags. */
+    g_autofree char *name = g_path_get_basename(input->path);
+    input->needs_copy |= *name == '@';
     return true;
 }
 

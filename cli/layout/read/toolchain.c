@@ -151,8 +151,7 @@ static void start_usual(struct toolchain *toolchain, const struct request *reque
     for (guint i = 0; i < usual->len; i++) {
         g_autoptr(GPtrArray) start = flags_new();
         flags_add_words(start, usual->pdata[i]);
-        char *program =
-            strchr(start->pdata[0], '/') ? NULL : g_find_program_in_path(start->pdata[0]);
+        char *program = g_find_program_in_path(start->pdata[0]);
         if (!program)
             continue;
         g_free(start->pdata[0]);

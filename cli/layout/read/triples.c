@@ -58,6 +58,9 @@ GPtrArray *triple_usual_compilers(const char *triple)
         flags_add_words(commands, "cc gcc clang");
         return commands;
     }
+    /* A build can name the triple, so it must not bring a path or an argument with it. */
+    if (!g_regex_match_simple("^\\w[\\w.-]*$", triple, G_REGEX_DOLLAR_ENDONLY, 0))
+        return commands;
     flags_add(commands, "%s-gcc", triple);
     const struct spelling *spelling = find_spelling(triple);
     if (spelling) {
