@@ -143,28 +143,50 @@ static bool has_found_all(const struct study *study)
     return true;
 }
 
+static void *parse(void *study)
+{
+    struct study *of = study;
+    syntax_parse(&of->syntax, &of->analysis->input, NULL, NULL);
+    return NULL;
+}
+
+/* A named file is always parsed too, so that goes on while it is compiled, unless its text is first
+ * to be converted. */
+static bool read_compiled(struct study *study)
+{
+    struct analysis *analysis = study->analysis;
+    const struct toolchain *toolchain = analysis->input.toolchain;
+    bool parses = analysis->selection.named && toolchain->libclang.command && !toolchain->charset;
+    GThread *parser = parses ? g_thread_new("parser", parse, study) : NULL;
+    g_autoptr(GString) errors = g_string_new(NULL);
+    bool may_pack;
+    g_autoptr(Temporary) object = build_object(&analysis->input, &may_pack, errors);
+    if (object) {
+        /* A file that declares nothing has no debug information, which is no fault. */
+        debug_info_read(object, toolchain, &analysis->selection, analysis->scratch,
+                        analysis->records);
+        refit(study);
+        settle_alignments(study, may_pack);
+    } else {
+        text_append_lines(analysis->messages, errors->str);
+    }
+    if (parser)
+        g_thread_join(parser);
+    return object != NULL;
+}
+
 static bool study_compiled(struct study *study, bool may_repeat)
 {
     struct analysis *analysis = study->analysis;
     struct input *input = &analysis->input;
-    g_autoptr(GString) errors = g_string_new(NULL);
-    bool may_pack;
-    g_autoptr(Temporary) object = build_object(input, &may_pack, errors);
-    if (!object) {
-        text_append_lines(analysis->messages, errors->str);
+    if (!read_compiled(study))
         return false;
-    }
-    /* A file that declares nothing has no debug information, which is no fault. */
-    debug_info_read(object, input->toolchain, &analysis->selection, analysis->scratch,
-                    analysis->records);
-    refit(study);
-    settle_alignments(study, may_pack);
-
     g_autoptr(GPtrArray) all = with_inner(analysis->records);
     if (!input->toolchain->libclang.command ||
         !(analysis->selection.named || needs_syntax(study, all)))
         return true;
-    syntax_parse(&study->syntax, input, NULL, NULL);
+    if (!study->syntax.input)
+        parse(study);
     if (!study->syntax.unit.tu)
         return true;
     syntax_match(&study->syntax, all, study->templates);
@@ -192,7 +214,7 @@ static bool study_compiled(struct study *study, bool may_repeat)
 static bool study_parsed(struct study *study)
 {
     struct analysis *analysis = study->analysis;
-    syntax_parse(&study->syntax, &analysis->input, NULL, NULL);
+    parse(study);
     if (!unit_diagnose(&study->syntax.unit, analysis->messages))
         return false;
     g_autoptr(GArray) found =

@@ -88,7 +88,6 @@ static bool plan_file(struct plan *plan, guint number)
         complain("%s", error->message);
         return false;
     }
-    g_autoptr(GString) text = analysis.input.text;
     /* A build's flags bring their own directory, and a compiler takes - and @ for its own. */
     if (options->build_dir || strchr("-@", *path)) {
         g_autofree char *absolute = g_canonicalize_filename(path, NULL);
@@ -99,6 +98,7 @@ static bool plan_file(struct plan *plan, guint number)
     struct command *recorded = plan->database ? database_find(plan->database, path) : NULL;
     bool planned = add_targets(plan, analysis, recorded);
     g_clear_pointer(&recorded, command_free);
+    g_string_free(analysis.input.text, TRUE);
     return planned;
 }
 

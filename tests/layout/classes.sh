@@ -48,6 +48,7 @@ struct Diamond Left@0+9 Plain@32+16 Right@16+9 d@25+1' \
 test_virtual_bases_are_where_the_program_finds_them() {
     {
         echo 'Shape::~Shape() {} void Interface::f() {} int main() {'
+        # shellcheck disable=SC2016
         query '.[] | .type as $type | .bases[]? | select(.virtual) | "{ \($type) x;
             if ((char *)(\(.name) *)&x - (char *)&x != \(.bit_offset / 8)) return 1; }"' family.hpp
         echo '}'

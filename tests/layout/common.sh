@@ -55,7 +55,7 @@ record() {
         >"$directory/compile_commands.json"
 }
 
-# Reads the command's JSON, and prints C that compiles only if each figure is the compiler's.
+# assertions LANGUAGE: turns the command's JSON into code that compiles only if it is all true.
 assertions() {
     echo '#define SAME(a, b) extern char same[(a) == (b) ? 1 : -1];'
     jq -er '.[] | select(.type | contains("(") | not) | .type as $type
@@ -63,7 +63,7 @@ assertions() {
         "SAME(\(if .align > 16 or $cxx then "__alignof__" else "_Alignof" end)(\($type)), \(.align))",
         (.members[] | select(.name != "" and (.bit_field | not))
             | "SAME(__builtin_offsetof(\($type), \(.name)), \(.bit_offset / 8))")' \
-        --argjson cxx "$([[ ${1:-c} == c++ ]] && echo true || echo false)"
+        --argjson cxx "$([[ $1 == c++ ]] && echo true || echo false)"
 }
 
 sizes='map(.size) | join(" ")'

@@ -50,7 +50,7 @@ command_agrees_under_flags() {
         "$oracle" i386-linux-gnu usual "$seed" "$batch" header | scatter_pragmas "$seed" >records.h
         "$layout" --json --cc gcc records.h -- "$@" >records.json
         (($(jq length records.json) > batch))
-        assertions <records.json | cat records.h - |
+        assertions c <records.json | cat records.h - |
             gcc "$@" -w -Wno-psabi -Wno-packed-bitfield-compat -fsyntax-only -xc -
     done
 }

@@ -10,7 +10,7 @@ agrees() {
     local target=$1
     echo "$2" >case.h
     shift 2
-    "$layout" --json case.h --target "$target" -- "${@:2}" | assertions | cat case.h - |
+    "$layout" --json case.h --target "$target" -- "${@:2}" | assertions c | cat case.h - |
         "$@" -w -fsyntax-only -xc -
 }
 

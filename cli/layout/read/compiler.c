@@ -7,8 +7,9 @@
 
 bool compiler_run(const GPtrArray *command, const char *directory, GString *output, GString *errors)
 {
-    g_autofree char **arguments = g_new0(char *, command->len + 1);
-    memcpy(arguments, command->pdata, command->len * sizeof *arguments);
+    g_autoptr(GPtrArray) arguments = flags_new();
+    flags_append(arguments, command);
+    g_ptr_array_add(arguments, NULL);
     g_autofree char *temporaries = workspace_path("");
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C", TRUE);
     environment = g_environ_setenv(environment, "TMPDIR", temporaries, TRUE);
@@ -18,9 +19,10 @@ bool compiler_run(const GPtrArray *command, const char *directory, GString *outp
     g_autofree char *complaints = NULL;
     g_autoptr(GError) error = NULL;
     int status = 0;
-    bool succeeded = g_spawn_sync(directory, arguments, environment, G_SPAWN_STDIN_FROM_DEV_NULL,
-                                  NULL, NULL, &printed, &complaints, &status, &error) &&
-                     status == 0;
+    bool succeeded =
+        g_spawn_sync(directory, (char **)arguments->pdata, environment, G_SPAWN_STDIN_FROM_DEV_NULL,
+                     NULL, NULL, &printed, &complaints, &status, &error) &&
+        status == 0;
     if (output && printed)
         g_string_append(output, printed);
     if (errors)

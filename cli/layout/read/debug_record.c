@@ -193,6 +193,14 @@ static void read_members(struct debug_reader *reader, struct debug_record *read,
         read_member(reader, read, &g_array_index(parts, Dwarf_Die, i), i);
 }
 
+static bool is_cxx(Dwarf_Die *die)
+{
+    Dwarf_Die unit;
+    int language = dwarf_srclang(dwarf_diecu(die, &unit, NULL, NULL));
+    return language == DW_LANG_C_plus_plus || language == DW_LANG_C_plus_plus_03 ||
+           language == DW_LANG_C_plus_plus_11 || language == DW_LANG_C_plus_plus_14;
+}
+
 struct debug_record *debug_record_read(struct debug_reader *reader, Dwarf_Die *definition,
                                        const char *name)
 {
@@ -203,11 +211,9 @@ struct debug_record *debug_record_read(struct debug_reader *reader, Dwarf_Die *d
         return read;
     g_hash_table_insert(reader->records, definition->addr, NULL);
 
-    Dwarf_Die unit;
     Dwarf_Half version = 0;
     dwarf_cu_info(definition->cu, &version, NULL, NULL, NULL, NULL, NULL, NULL);
     Dwarf_Die *alias = debug_index_alias(&reader->index, definition);
-    int language = dwarf_srclang(dwarf_diecu(definition, &unit, NULL, NULL));
     uint64_t size = MIN(die_number(definition, DW_AT_byte_size), SNUG_LAYOUT_MAX_SIZE);
     read = SCRATCH_NEW(reader->scratch, struct debug_record, 1);
     *read = (struct debug_record){
@@ -217,8 +223,7 @@ struct debug_record *debug_record_read(struct debug_reader *reader, Dwarf_Die *d
         .stated_align = die_number(definition, DW_AT_alignment),
         .typedef_align = alias ? die_number(alias, DW_AT_alignment) : 0,
         .column = (unsigned)die_number(definition, DW_AT_decl_column),
-        .is_cxx = language == DW_LANG_C_plus_plus ||
-                  (language >= DW_LANG_C_plus_plus_03 && language != DW_LANG_C11),
+        .is_cxx = is_cxx(definition),
         .has_alignments = version >= 5,
         .is_plain = true,
     };

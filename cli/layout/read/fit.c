@@ -209,7 +209,9 @@ static void fit_record(struct fitter *fitter, struct debug_record *read, uint32_
     read->fitted = fitter->round;
     uint64_t bound = align_members(fitter, read, outer_pack) | record->layout.size;
     snug_layout layout;
-    g_autofree snug_place *places = g_new(snug_place, record->member_count + record->base_count);
+    g_autoptr(GPtrArray) scratch = scratch_new();
+    snug_place *places =
+        SCRATCH_NEW(scratch, snug_place, record->member_count + record->base_count);
     bool can_fit = !read->is_incomplete && !record->hides_tail;
     record->fit = (struct fit){0};
     for (int is_loose = 0; can_fit && is_loose <= 1 && !record->fit.rules; is_loose++) {

@@ -5,7 +5,6 @@
 #include "read/edit.h"
 #include "read/encoding.h"
 #include "read/flags.h"
-#include <stdlib.h>
 #include <string.h>
 
 static Unit parse_edited(const struct input *input, const Unit *original, const GPtrArray *flags,
@@ -72,24 +71,34 @@ void syntax_describe(struct syntax *syntax, const GArray *definitions)
 
 /* Compilers disagree on where a definition starts, and many have no name. So one is known by its
  * file and its members, and then by how near it is. */
+enum { NEARBY_LINES = 8 };
+
 struct match {
     struct record *record;
     CXCursor cursor;
     unsigned distance;
+    struct match *next; /* with the same key and line */
+};
+
+struct matcher {
+    GHashTable *wanted; /* from a key, to a table from a line to its matches */
+    GHashTable *paths;  /* from libclang's spelling of a file */
+    const char *directory;
 };
 
 static char *key_of_record(const struct record *record)
 {
-    GString *key = g_string_new(strrchr(record->path, '/') ? strrchr(record->path, '/') + 1 : "");
+    GString *key = g_string_new(record->path);
     for (size_t i = record->base_count; i < record->member_count; i++)
         g_string_append_printf(key, " %s", record->members[i].name);
     return g_string_free(key, FALSE);
 }
 
-static char *key_of_cursor(CXCursor definition, const char *file)
+static char *key_of_cursor(struct matcher *matcher, CXCursor definition, const char *file)
 {
-    g_autofree char *path = path_resolve(file, NULL);
-    GString *key = g_string_new(strrchr(path, '/') + 1);
+    if (!g_hash_table_contains(matcher->paths, file))
+        g_hash_table_insert(matcher->paths, g_strdup(file), path_resolve(file, matcher->directory));
+    GString *key = g_string_new(g_hash_table_lookup(matcher->paths, file));
     g_autoptr(GArray) parts =
         cursor_is_record(definition) ? cursor_fields(definition) : cursor_children(definition);
     for (guint i = 0; i < parts->len; i++) {
@@ -103,40 +112,33 @@ static char *key_of_cursor(CXCursor definition, const char *file)
     return g_string_free(key, FALSE);
 }
 
-/* How far the compiler's line for a definition can be from libclang's. */
-enum { NEARBY_LINES = 8 };
-
-static void consider(GHashTable *wanted, CXCursor definition)
+static void consider(struct matcher *matcher, CXCursor definition)
 {
     CXString name;
     unsigned line;
     clang_getPresumedLocation(clang_getCursorLocation(definition), &name, &line, NULL);
     g_autofree char *file = take_string(name);
-    g_autofree char *members = NULL;
+    g_autofree char *key = key_of_cursor(matcher, definition, file);
     g_autofree char *tag = cursor_name(definition);
-    for (unsigned near = line - MIN(line, NEARBY_LINES); near <= line + NEARBY_LINES; near++) {
-        const GArray *matches = g_hash_table_lookup(wanted, GUINT_TO_POINTER(near));
-        for (guint i = 0; matches && i < matches->len; i++) {
-            struct match *match = &g_array_index(matches, struct match, i);
+    GHashTable *by_line = g_hash_table_lookup(matcher->wanted, key);
+    for (unsigned near = line - MIN(line, NEARBY_LINES); by_line && near <= line + NEARBY_LINES;
+         near++)
+        for (struct match *match = g_hash_table_lookup(by_line, GUINT_TO_POINTER(near)); match;
+             match = match->next) {
             unsigned distance =
-                2 * (unsigned)abs((int)(near - line)) + !strstr(match->record->name, tag);
-            if (distance >= match->distance)
-                continue;
-            members = members ? members : key_of_cursor(definition, file);
-            g_autofree char *key = key_of_record(match->record);
-            if (g_str_equal(key, members))
-                *match = (struct match){match->record, definition, distance};
+                2 * (MAX(near, line) - MIN(near, line)) + !strstr(match->record->name, tag);
+            if (distance < match->distance)
+                *match = (struct match){match->record, definition, distance, match->next};
         }
-    }
 }
 
 static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent G_GNUC_UNUSED,
-                                     CXClientData wanted)
+                                     CXClientData matcher)
 {
     bool is_template = cursor.kind == CXCursor_ClassTemplate ||
                        cursor.kind == CXCursor_ClassTemplatePartialSpecialization;
     if ((cursor_is_record(cursor) || is_template) && clang_isCursorDefinition(cursor))
-        consider(wanted, cursor);
+        consider(matcher, cursor);
     return (clang_isStatement(cursor.kind) || clang_isExpression(cursor.kind)) &&
                    clang_Location_isInSystemHeader(clang_getCursorLocation(cursor))
                ? CXChildVisit_Continue
@@ -154,32 +156,37 @@ static bool is_in_template(CXCursor cursor)
 
 void syntax_match(struct syntax *syntax, const GPtrArray *records, GHashTable *templates)
 {
-    g_autoptr(GHashTable) by_line =
-        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    g_autoptr(GHashTable) wanted =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref);
+    g_autoptr(GHashTable) paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autofree struct match *matches = g_new(struct match, records->len);
     for (guint i = 0; i < records->len; i++) {
-        struct match match = {records->pdata[i], clang_getNullCursor(), G_MAXUINT};
-        void *line = GUINT_TO_POINTER(match.record->line);
-        if (!g_hash_table_contains(by_line, line))
-            g_hash_table_insert(by_line, line, g_array_new(FALSE, FALSE, sizeof match));
-        g_array_append_val(g_hash_table_lookup(by_line, line), match);
+        struct record *record = records->pdata[i];
+        g_autofree char *key = key_of_record(record);
+        GHashTable *by_line = g_hash_table_lookup(wanted, key);
+        if (!by_line)
+            g_hash_table_insert(wanted, g_steal_pointer(&key),
+                                by_line = g_hash_table_new(NULL, NULL));
+        void *line = GUINT_TO_POINTER(record->line);
+        matches[i] = (struct match){record, clang_getNullCursor(), G_MAXUINT,
+                                    g_hash_table_lookup(by_line, line)};
+        g_hash_table_insert(by_line, line, &matches[i]);
     }
-    clang_visitChildren(clang_getTranslationUnitCursor(syntax->unit.tu), visit, by_line);
+    struct matcher matcher = {wanted, paths, syntax->input->directory};
+    clang_visitChildren(clang_getTranslationUnitCursor(syntax->unit.tu), visit, &matcher);
 
     g_autoptr(GArray) definitions = g_array_new(FALSE, FALSE, sizeof(CXCursor));
     g_autoptr(GPtrArray) matched = g_ptr_array_new();
-    GHashTableIter iterator;
-    g_hash_table_iter_init(&iterator, by_line);
-    for (GArray *matches; g_hash_table_iter_next(&iterator, NULL, (void **)&matches);)
-        for (guint i = 0; i < matches->len; i++) {
-            struct match *match = &g_array_index(matches, struct match, i);
-            if (is_in_template(match->cursor)) {
-                g_hash_table_insert(templates, match->record,
-                                    g_memdup2(&match->cursor, sizeof(CXCursor)));
-            } else if (!clang_Cursor_isNull(match->cursor)) {
-                g_array_append_val(definitions, match->cursor);
-                g_ptr_array_add(matched, match->record);
-            }
+    for (guint i = 0; i < records->len; i++) {
+        const struct match *match = &matches[i];
+        if (is_in_template(match->cursor)) {
+            g_hash_table_insert(templates, match->record,
+                                g_memdup2(&match->cursor, sizeof(CXCursor)));
+        } else if (!clang_Cursor_isNull(match->cursor)) {
+            g_array_append_val(definitions, match->cursor);
+            g_ptr_array_add(matched, match->record);
         }
+    }
     syntax_describe(syntax, definitions);
     for (guint i = 0; i < matched->len; i++)
         ((struct record *)matched->pdata[i])->syntax =

@@ -20,7 +20,7 @@ static void propose(struct adviser *adviser, struct record *record)
 {
     struct advice *advice = record->advice;
     size_t count = record->member_count - record->base_count;
-    g_autofree size_t *order = g_new(size_t, count);
+    size_t *order = SCRATCH_NEW(adviser->scratch, size_t, count);
     for (size_t i = 0; i < count; i++)
         order[i] = advice->order[record->base_count + i] - record->base_count;
     struct proposal proposal = {record, {.path = record->path}};

@@ -34,7 +34,8 @@ static uint64_t lay_out(const struct search *search, const size_t *order, snug_p
 
 static bool is_allowed(const struct search *search, const size_t *order)
 {
-    g_autofree size_t *positions = g_new(size_t, search->count);
+    g_autoptr(GPtrArray) scratch = scratch_new();
+    size_t *positions = SCRATCH_NEW(scratch, size_t, search->count);
     for (size_t i = 0; i < search->count; i++)
         positions[order[i]] = i;
     for (guint i = 0; search->precedences && i < search->precedences->len; i++) {

@@ -145,9 +145,9 @@ static void draw_nested_padding(struct canvas *canvas, const struct row *row,
 {
     const struct record *nested = member->nested;
     struct span visible = row_clip(row, &at);
-    if (!nested || !visible.bits || !(nested->layout.padding + nested->nested_padding))
+    uint64_t each = nested ? 8 * nested->layout.size : 0;
+    if (!each || !visible.bits || !(nested->layout.padding + nested->nested_padding))
         return;
-    uint64_t each = 8 * nested->layout.size;
     struct rows all = rows_of(nested, BYTES_PER_ROW);
     for (uint64_t start = visible.start - (visible.start - at.start) % each;
          start < visible.start + visible.bits; start += each)
