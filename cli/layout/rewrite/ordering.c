@@ -73,7 +73,8 @@ static void descend(const struct search *search, snug_reordering *best, size_t *
     uint64_t effort = search->options.effort ? search->options.effort : SNUG_REORDER_DEFAULT_EFFORT;
     size_t first = search->options.keep_first;
     size_t end = search->count - search->options.keep_last;
-    g_autofree size_t *current = new_order(search->count);
+    g_autoptr(GPtrArray) scratch = scratch_new();
+    size_t *current = scratch_keep(scratch, new_order(search->count));
     memcpy(order, current, search->count * sizeof *order);
     best->size = lay_out(search, order, NULL);
     best->moved = 0;

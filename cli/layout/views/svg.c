@@ -190,7 +190,7 @@ static void draw_rows(struct canvas *canvas, const struct record *record)
         const struct row *row = ROW_AT(&all, i);
         if (record->layout.size > record->cache_line &&
             SNUG_IS_ALIGNED(record->cache_line, row->start))
-            draw_cache_line(canvas, row->start / record->cache_line);
+            draw_cache_line(canvas, snug_access_count(record->cache_line, 0, row->start));
         draw(canvas, "<text x='%d' y='%d' class='end faint'>%" PRIu64 "</text>\n",
              canvas->left + GUTTER - 8, canvas->top + ROW_HEIGHT / 2 + 4, row->start);
         for (guint s = row->first_span; s < row->end_span; s++) {
