@@ -53,7 +53,7 @@ static void drop_spare(struct heap_zone *zone)
 }
 
 /* The last segment to empty stays, so that a block that comes and goes does not make one each time;
- * but only if it is small, or smaller than the rest of the zone. */
+ * but only if it is small, or under half the rest of the zone. */
 static void emptied(snug_zone *core, struct segment *segment)
 {
     struct heap_zone *zone = (struct heap_zone *)core;
@@ -61,7 +61,7 @@ static void emptied(snug_zone *core, struct segment *segment)
         drop_spare(zone);
     zone->spare = segment;
     size_t held = zone->chunks.entries[index_of(core, segment)].chunk->held;
-    if (held > MAX(CHUNK_FULL_SIZE, core->held - held))
+    if (held > MAX(CHUNK_FULL_SIZE, (core->held - held) / 2))
         drop(zone, segment);
 }
 
