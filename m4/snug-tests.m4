@@ -15,6 +15,11 @@ AS_IF([test "$have_criterion" = no],
    CRITERION_LIBS=tests/support/libbare.la])
 AM_CONDITIONAL([HAVE_CRITERION], [test "$have_criterion" = yes])
 
+AC_CHECK_DECL([__GLIBC__], [], [], [[#include <stdlib.h>]])
+AM_CONDITIONAL([ON_GLIBC], [test "$ac_cv_have_decl___GLIBC__" = yes])
+AS_CASE([$host_cpu], [x86_64 | i?86], [on_x86=yes], [on_x86=no])
+AM_CONDITIONAL([ON_X86], [test "$on_x86" = yes])
+
 AC_ARG_ENABLE([fuzzer], [AS_HELP_STRING([--enable-fuzzer], [test with libFuzzer; needs clang])])
 AM_CONDITIONAL([FUZZER], [test "$enable_fuzzer" = yes])
 ])

@@ -34,7 +34,7 @@ leave_out() {
 # These take a minute to fill and measure gigabytes, which says nothing new on another compiler,
 # and nothing true under an emulator or a checker.
 without_load() {
-    leave_out 'tests/system/(load|faults|kernels.sh|api-on-kernel)'
+    leave_out 'tests/system/(load|faults|kernels.sh|api-on-kernel|sandbox|preemption)'
 }
 
 # A sanitizer's runtime lives in the program, so only static libraries link against it.
@@ -120,11 +120,12 @@ describe_configuration() {
         options+=(--enable-fuzzer)
         # The sanitizer allocates from .preinit_array, before there is an environment to read.
         leave_out 'tests/heap/(environment.sh|print-settings)'
-        leave_out 'tests/system/(load|kernels.sh|api-on-kernel)'
+        leave_out 'tests/system/(load|kernels.sh|api-on-kernel|sandbox|preemption)'
         ;;
     tsan)
         libraries_only
         with_sanitizer thread
+        leave_out tests/heap/fibers # it would have to be told of each switch
         without_load
         without_overrides
         ;;
@@ -133,7 +134,7 @@ describe_configuration() {
         options+=(--disable-shared TEST_WRAPPER='valgrind --quiet --error-exitcode=102')
         without_load
         without_overrides
-        leave_out 'tests/heap/(misuse|packing)'
+        leave_out 'tests/heap/(misuse|packing|fibers)'
         ;;
     musl)
         libraries_only

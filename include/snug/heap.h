@@ -30,18 +30,19 @@ SNUG_API bool snug_resize(void *block, size_t size);
 
 /* The bytes in a live block, all of which may be used. 0 for NULL, for memory that is not snug's
  * and for a pointer into the middle of a block. */
-SNUG_API size_t snug_size(const void *block);
+SNUG_API SNUG_ONLY_ADDRESS(1) size_t snug_size(const void *block);
 
 /* What snug_size says of a fresh block of that size; 0 if the request is impossible. */
 SNUG_API size_t snug_good_size(size_t size);
 SNUG_API size_t snug_aligned_good_size(size_t align, size_t size);
 
-/* Gives free memory back to the system, and returns how many bytes. */
+/* Gives free memory back to the system, from every thread's cache too, and returns how many bytes.
+ */
 SNUG_API size_t snug_trim(void);
 
 typedef struct snug_heap_stats {
     size_t live_bytes;     /* in blocks that the program holds, as snug_size counts them */
-    size_t cached_bytes;   /* in free blocks kept ready for reuse at their size */
+    size_t cached_bytes;   /* cached and fragmented, as snug_heap_usage counts them */
     size_t retained_bytes; /* in free pages not yet given back to the system */
     size_t mapped_bytes;   /* address space taken from the system, metadata included */
     size_t metadata_bytes; /* address space that holds the heap's own records */
@@ -50,6 +51,32 @@ typedef struct snug_heap_stats {
 
 /* Exact while no other thread allocates or frees; otherwise close. */
 SNUG_API snug_heap_stats snug_stats(void);
+
+/* Where the heap's address space is. The first six add up to the last. */
+typedef struct snug_heap_usage {
+    size_t live_bytes;       /* in blocks that the program holds, as snug_size counts them */
+    size_t cached_bytes;     /* in free blocks that threads keep at hand */
+    size_t fragmented_bytes; /* unused, but tied to the blocks around it */
+    size_t kept_bytes;       /* in free pages that may still be resident */
+    size_t released_bytes;   /* in free pages that are not */
+    size_t metadata_bytes;   /* for the heap's own records, most of it never touched */
+    size_t mapped_bytes;
+} snug_heap_usage;
+
+/* One size class's part of that. Free pages, and blocks with pages of their own, belong to no
+ * class. */
+typedef struct snug_class_usage {
+    size_t block_size;
+    size_t alignment;
+    size_t live_bytes;
+    size_t cached_bytes;
+    size_t fragmented_bytes;
+} snug_class_usage;
+
+/* `size` is that of the struct, which may grow. Classes are numbered from 0 in order of size, and
+ * the call is false past the last. As exact as snug_stats. */
+SNUG_API void snug_get_usage(snug_heap_usage *usage, size_t size);
+SNUG_API bool snug_get_class_usage(size_t index, snug_class_usage *usage, size_t size);
 
 /* Checks the heap's records and free blocks against each other. False, after a line on stderr
  * that names the first fault, if they disagree. Other threads may keep running. */

@@ -85,11 +85,12 @@ int malloc_trim(size_t pad)
     return snug_trim() > 0;
 }
 
-/* glibc's parameters tune mechanisms that snug lacks. Like glibc, accept what is unknown. */
+/* glibc's other parameters tune mechanisms that snug lacks. Like glibc, accept what is unknown. */
 int mallopt(int parameter, int value)
 {
-    (void)parameter;
-    (void)value;
+    enum { TRIM_THRESHOLD = -1 };
+    if (parameter == TRIM_THRESHOLD)
+        entry_set_keep(value < 0 ? SIZE_MAX : (size_t)value);
     return 1;
 }
 

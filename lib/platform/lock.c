@@ -8,6 +8,11 @@
 /* From the kernel's ABI; musl has no header for them. */
 enum { FUTEX_WAIT_PRIVATE = 128, FUTEX_WAKE_PRIVATE = 129 };
 
+/* Ports that never had a 32-bit time_t have only the second name. No timeout is passed. */
+#ifndef SYS_futex
+#define SYS_futex SYS_futex_time64
+#endif
+
 /* A few microseconds: about what sleeping and waking would cost. */
 enum { SPINS = 200 };
 

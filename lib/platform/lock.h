@@ -58,14 +58,13 @@ static inline void lock_release(struct lock *lock)
         lock_wake(lock);
 }
 
-/* For a counter that no lock covers. Wraps, so it can subtract too. Returns the old value. */
-static inline size_t counter_add(atomic_size_t *counter, size_t amount)
+/* For a counter that no lock covers. Wraps, so it can subtract too. */
+static inline void counter_add(size_t *counter, size_t amount)
 {
     if (LOCKS_ARE_NEEDED)
-        return atomic_fetch_add_explicit(counter, amount, memory_order_relaxed);
-    size_t old = atomic_load_explicit(counter, memory_order_relaxed);
-    atomic_store_explicit(counter, old + amount, memory_order_relaxed);
-    return old;
+        __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED);
+    else
+        *counter += amount;
 }
 
 #endif

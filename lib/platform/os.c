@@ -1,14 +1,26 @@
 #include "platform/os.h"
 
 #include "platform/keep_errno.h"
+#include "platform/shared.h"
 
+#include <fcntl.h>
+#include <pthread.h>
 #include <snug/align.h>
+#include <stdatomic.h>
+#include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
-/* Linux's number, which older C libraries lack. Older kernels refuse the advice. */
-enum { POPULATE_WRITE = 23 };
+/* Linux's numbers, which older C libraries lack. Older kernels refuse the advice. */
+enum { ADVICE_COLD = 20, ADVICE_POPULATE_WRITE = 23 };
+
+PROCESS_WIDE enum release_verdict {
+    UNTESTED,
+    HONOURED,
+    IGNORED
+} _Atomic snug_private_release_verdict;
 
 static bool advise(void *start, size_t bytes, int advice)
 {
@@ -21,15 +33,19 @@ size_t os_page_size(void)
     return (size_t)sysconf(_SC_PAGESIZE);
 }
 
-void *os_map(size_t bytes)
+/* A range with no room for a huge page needs no advice, so a small program makes no such call.
+ * From Linux 6.7, MAP_STACK also keeps it from sharing one with its neighbours. */
+void *os_map(uintptr_t hint, size_t bytes)
 {
     KEEP_ERRNO;
     if (!snug_align_up(os_page_size(), bytes, &bytes))
         return NULL;
-    void *start = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void *start = mmap((void *)hint, bytes, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
     if (start == MAP_FAILED)
         return NULL;
-    advise(start, bytes, MADV_NOHUGEPAGE);
+    if (bytes >= snug_pointer_padding(OS_HUGE_PAGE, start) + OS_HUGE_PAGE)
+        os_refuse_huge(start, bytes);
     return start;
 }
 
@@ -46,9 +62,36 @@ void *os_remap(void *start, size_t bytes, size_t new_bytes)
     return moved == MAP_FAILED ? NULL : moved;
 }
 
+bool os_move(void *start, size_t bytes, size_t kept, void *target)
+{
+    KEEP_ERRNO;
+    return mremap(start, bytes, kept, MREMAP_MAYMOVE | MREMAP_FIXED, target) != MAP_FAILED;
+}
+
+/* Emulators and sandboxes may report success and do nothing, so the first release is tested. */
 bool os_release(void *start, size_t bytes)
 {
-    return advise(start, bytes, MADV_DONTNEED);
+    enum release_verdict verdict = snug_private_release_verdict;
+    if (verdict == IGNORED || !advise(start, bytes, MADV_DONTNEED))
+        return false;
+    if (verdict == UNTESTED) {
+        volatile char *canary = start;
+        *canary = 1;
+        if (!advise(start, os_page_size(), MADV_DONTNEED))
+            return false;
+        snug_private_release_verdict = verdict = *canary ? IGNORED : HONOURED;
+    }
+    return verdict == HONOURED;
+}
+
+void os_offer(void *start, size_t bytes)
+{
+    advise(start, bytes, MADV_FREE);
+}
+
+void os_populate(void *start, size_t bytes)
+{
+    advise(start, bytes, ADVICE_POPULATE_WRITE);
 }
 
 void os_allow_huge(void *start, size_t bytes)
@@ -56,44 +99,52 @@ void os_allow_huge(void *start, size_t bytes)
     advise(start, bytes, MADV_HUGEPAGE);
 }
 
-void os_populate(void *start, size_t bytes)
+void os_refuse_huge(void *start, size_t bytes)
 {
-    advise(start, bytes, POPULATE_WRITE);
-}
-
-/* A huge page outlives the advice that made it. Taking the advice back rejoins the mappings, and
- * keeps the kernel from refilling the range after part of it is released. */
-void os_populate_huge(void *start, size_t bytes)
-{
-    os_allow_huge(start, bytes);
-    for (size_t offset = 0; offset < bytes; offset += OS_HUGE_PAGE)
-        __atomic_fetch_or((volatile char *)start + offset, 0, __ATOMIC_RELAXED);
     advise(start, bytes, MADV_NOHUGEPAGE);
 }
 
-bool os_is_resident(void *start, size_t bytes)
+/* The kernel splits a huge page in order to age the part of it that is still mapped. */
+void os_split_huge(void *frame)
 {
-    KEEP_ERRNO;
-    unsigned char states[512];
-    size_t page = os_page_size();
-    size_t pages = bytes / page;
-    size_t missing = 0;
-    for (size_t done = 0; done < pages; done += sizeof states) {
-        size_t count = pages - done < sizeof states ? pages - done : sizeof states;
-        if (mincore((char *)start + done * page, count * page, states) != 0)
-            return false;
-        for (size_t i = 0; i < count; i++)
-            missing += !(states[i] & 1);
-        if (missing > pages / 16)
-            return false;
-    }
-    return true;
+    advise(frame, OS_HUGE_PAGE, ADVICE_COLD);
 }
 
-uint32_t os_microseconds(void)
+bool os_prefers_huge(void)
+{
+    KEEP_ERRNO;
+    char setting[sizeof "[always]"] = "";
+    int cancellation;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
+    int file = open("/sys/kernel/mm/transparent_hugepage/enabled", O_RDONLY | O_CLOEXEC);
+    bool was_read = read(file, setting, sizeof setting - 1) > 0;
+    close(file);
+    pthread_setcancelstate(cancellation, NULL);
+    return was_read && strcmp(setting, "[always]") == 0;
+}
+
+struct os_usage os_usage(void)
+{
+    KEEP_ERRNO;
+    struct rusage usage = {0};
+    getrusage(RUSAGE_THREAD, &usage);
+    size_t kib = (size_t)usage.ru_maxrss;
+    return (struct os_usage){(size_t)usage.ru_minflt,
+                             kib > 0 && kib < SIZE_MAX / KIB ? kib * KIB : SIZE_MAX};
+}
+
+bool os_limits_addresses(void)
+{
+    KEEP_ERRNO;
+    struct rlimit limit;
+    return sizeof(void *) < 8 ||
+           (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY);
+}
+
+uint32_t os_milliseconds(void)
 {
     KEEP_ERRNO;
     struct timespec now = {0};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint32_t)now.tv_sec * 1000000 + (uint32_t)now.tv_nsec / 1000;
+    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+    return (uint32_t)now.tv_sec * 1000 + (uint32_t)now.tv_nsec / 1000000;
 }

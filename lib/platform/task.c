@@ -1,12 +1,19 @@
 #include "platform/task.h"
 
 #include "platform/keep_errno.h"
+#include "platform/lock.h"
 
+#include <sched.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+/* From the kernel's ABI; musl has no header for them. */
+enum { BARRIER_PRIVATE_EXPEDITED = 8, BARRIER_REGISTER_PRIVATE_EXPEDITED = 16 };
+
 struct task task_self(void)
 {
+    if (!LOCKS_ARE_NEEDED)
+        return (struct task){0};
     return (struct task){getpid(), (pid_t)syscall(SYS_gettid)};
 }
 
@@ -21,4 +28,23 @@ void task_set_key(pthread_key_t key, void *value)
 {
     KEEP_ERRNO;
     pthread_setspecific(key, value);
+}
+
+static bool barrier_command(int command)
+{
+    KEEP_ERRNO;
+    return syscall(SYS_membarrier, command, 0, 0) == 0;
+}
+
+bool task_barrier(void)
+{
+    return barrier_command(BARRIER_PRIVATE_EXPEDITED) ||
+           (barrier_command(BARRIER_REGISTER_PRIVATE_EXPEDITED) &&
+            barrier_command(BARRIER_PRIVATE_EXPEDITED));
+}
+
+void task_yield(void)
+{
+    KEEP_ERRNO;
+    sched_yield();
 }

@@ -11,11 +11,18 @@ struct task {
     pid_t thread;
 };
 
+/* All zero while the process has one thread: that one cannot end without the process. */
 struct task task_self(void);
 
 /* True only if it is certain: never of a task from before a fork. */
 bool task_has_ended(struct task task);
 
 void task_set_key(pthread_key_t key, void *value);
+
+/* Makes every running thread of the process execute a full memory barrier. False if the kernel
+ * refuses. The first call waits for some milliseconds. */
+bool task_barrier(void);
+
+void task_yield(void);
 
 #endif

@@ -24,7 +24,7 @@ if HAVE_BENCH_PACKAGES
 TESTS += tests/command/compare.sh tests/command/overhead.sh tests/command/installed.sh \
 	tests/command/server.sh
 if HAVE_CXX
-TESTS += tests/command/bench.sh
+TESTS += tests/command/bench.sh tests/command/random.sh
 endif
 endif
 endif

@@ -2,7 +2,7 @@
 # The environment variables. tests/command covers what SNUG_REPORT prints.
 # shellcheck source=../support/tap.sh
 source "$(dirname "$0")/../support/tap.sh"
-unset SNUG_MIN_ALIGN SNUG_HUGE_PAGES SNUG_REPORT
+unset SNUG_MIN_ALIGN SNUG_HUGE_PAGES SNUG_KEEP SNUG_REPORT
 program=tests/heap/print-settings
 
 # prints EXPECTED MODE SETTING...
@@ -25,7 +25,7 @@ set_uid_ignores_the_environment() {
     ((EUID == 0)) || return 0
     local copy=$PWD/tests/heap/set-uid-copy
     install -o nobody -m 4700 "$program" "$copy"
-    program=$copy prints 16 align SNUG_MIN_ALIGN=64 SNUG_HUGE_PAGES=bad SNUG_REPORT=stderr
+    program=$copy prints 16 align SNUG_MIN_ALIGN=64 SNUG_HUGE_PAGES=bad SNUG_KEEP=bad SNUG_REPORT=stderr
     rm "$copy"
 }
 
@@ -41,6 +41,17 @@ check "always wants them even there" prints wanted sparse SNUG_HUGE_PAGES=always
 check "never refuses them" prints refused sparse SNUG_HUGE_PAGES=never
 check "never refuses them for dense slabs too" prints 0 dense SNUG_HUGE_PAGES=never
 
+check "SNUG_KEEP=0 keeps nothing" prints 0 kept SNUG_KEEP=0
+for value in 64M 64m 64MB '64 MiB' 65536k 67108864; do
+    check "SNUG_KEEP=$value keeps that much" prints 64 kept SNUG_KEEP="$value"
+done
+for value in all ALL 1G 99999999999999999999999T; do
+    check "SNUG_KEEP=$value keeps everything" prints 200 kept SNUG_KEEP="$value"
+done
+for value in -1 M 64Q 1.5G 64MM none; do
+    check "SNUG_KEEP=$value is refused" refuses SNUG_KEEP="$value"
+done
+
 for value in 0 48 64k abc -64 1e3 18446744073709551680 -18446744073709551552 -4294967232; do
     check "SNUG_MIN_ALIGN=$value is refused" refuses SNUG_MIN_ALIGN="$value"
 done
@@ -48,5 +59,5 @@ for value in 1 sometimes nevermore %s%n; do
     check "SNUG_HUGE_PAGES=$value is refused" refuses SNUG_HUGE_PAGES="$value"
 done
 check "an unwritable SNUG_REPORT is refused" refuses SNUG_REPORT=/dev/null/report
-check "a set-uid program ignores all three" set_uid_ignores_the_environment
+check "a set-uid program ignores them all" set_uid_ignores_the_environment
 finish

@@ -3,6 +3,9 @@ heap_tests = \
 if HAVE_CXX
 heap_tests += tests/heap/new
 endif
+if ON_GLIBC
+heap_tests += tests/heap/fibers
+endif
 check_PROGRAMS += $(heap_tests) tests/heap/print-settings
 TESTS += $(heap_tests) tests/heap/environment.sh
 EXTRA_DIST += tests/heap/environment.sh
@@ -22,6 +25,11 @@ tests_heap_misuse_LDADD = $(with_libsnug) $(CRITERION_LIBS)
 tests_heap_packing_SOURCES = tests/heap/packing.c
 tests_heap_packing_CFLAGS = $(test_cflags)
 tests_heap_packing_LDADD = $(with_libsnug) $(CRITERION_LIBS)
+
+tests_heap_fibers_SOURCES = tests/heap/fibers.c
+tests_heap_fibers_CFLAGS = $(test_cflags)
+tests_heap_fibers_LDADD = $(with_libsnug) $(CRITERION_LIBS)
+tests_heap_fibers_LDFLAGS = -static
 
 tests_heap_malloc_SOURCES = tests/heap/family.c tests/heap/forks.c
 tests_heap_malloc_CFLAGS = $(test_cflags)

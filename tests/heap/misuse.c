@@ -18,16 +18,25 @@ enum { ABORTED = 99 };
 
 static const size_t sizes[] = {16, 48, 1024, 5000, 40000, 200 * KIB, 2 * MIB};
 
+/* As a crash handler might, this takes every lock of the heap's. */
 static void exit_as_aborted(int signal)
 {
     (void)signal;
+    alarm(60);
+    snug_stats();
     _exit(ABORTED);
+}
+
+static void *do_nothing(void *argument)
+{
+    return argument;
 }
 
 /* Runs `misuse` in a child, and returns its exit status and what it wrote to stderr. */
 static int run_in_child(void (*misuse)(void *), void *address, char output[static 200])
 {
     int ends[2];
+    thread_join(thread_start(do_nothing, NULL)); /* or the heap would skip its locks */
     cr_assert(pipe(ends) == 0);
     pid_t child = fork();
     if (child == 0) {
@@ -124,6 +133,28 @@ static void free_elsewhere_then_here(void *block)
 Test(misuse, double_free_after_the_freeing_thread_ended)
 {
     expect_double_free_at_each_size(free_elsewhere_then_here);
+}
+
+static void *free_many_on_thread(void *blocks)
+{
+    for (size_t i = 0; i < 200; i++)
+        snug_free(((void **)blocks)[i]);
+    return NULL;
+}
+
+static void free_amid_others_elsewhere_then_here(void *block)
+{
+    void *blocks[200];
+    for (size_t i = 0; i < COUNT(blocks); i++)
+        blocks[i] = i == 100 ? block : snug_malloc(snug_size(block));
+    thread_join(thread_start(free_many_on_thread, blocks));
+    snug_free(block);
+}
+
+Test(misuse, double_free_of_a_block_on_its_way_back_from_another_thread)
+{
+    for (size_t size = 16; size <= 64 * KIB; size *= 8)
+        expect_stop(DOUBLE_FREE, free_amid_others_elsewhere_then_here, snug_malloc(size));
 }
 
 static void free_twice_around_trim(void *block)

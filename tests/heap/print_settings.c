@@ -2,8 +2,10 @@
  *
  *   print-settings align      the alignment that every kind of block turned out to have
  *   print-settings sparse     whether huge pages are wanted for a large, untouched block
- *   print-settings dense      the KiB of huge pages under many small blocks */
+ *   print-settings dense      the KiB of huge pages under many small blocks
+ *   print-settings kept       roughly the MiB that stay resident after a large block is freed */
 #include "support/support.h"
+#include "support/usage.h"
 
 #include <snug.h>
 #include <stdio.h>
@@ -44,6 +46,8 @@ static void print_alignment(void)
 
 static void print_huge_page_advice(void)
 {
+    /* The first gets what the system prefers. */
+    noted(snug_malloc(64 * MIB));
     uintptr_t middle = (uintptr_t)snug_malloc(64 * MIB) + 32 * MIB;
     FILE *maps = fopen("/proc/self/smaps", "r");
     REQUIRE(maps != NULL);
@@ -71,6 +75,12 @@ static void print_huge_page_use(void)
     fclose(totals);
 }
 
+static void print_kept(void)
+{
+    free(memset(malloc(200 * MIB), 1, 200 * MIB));
+    printf("%zu\n", usage_resident() / (8 * MIB) * 8);
+}
+
 int main(int argc, char **argv)
 {
     REQUIRE(argc == 2);
@@ -78,6 +88,8 @@ int main(int argc, char **argv)
         print_alignment();
     else if (strcmp(argv[1], "sparse") == 0)
         print_huge_page_advice();
+    else if (strcmp(argv[1], "kept") == 0)
+        print_kept();
     else
         print_huge_page_use();
     return 0;

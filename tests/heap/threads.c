@@ -4,6 +4,7 @@
 
 #include <criterion/criterion.h>
 #include <limits.h>
+#include <sched.h>
 #include <snug.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -153,4 +154,38 @@ Test(threads, allocate_in_a_key_destructor_newer_than_the_heaps)
 {
     snug_free(snug_malloc(1));
     check_destructors();
+}
+
+static atomic_bool is_over;
+
+static void *churn_and_verify(void *argument)
+{
+    uint64_t seed = (uintptr_t)argument;
+    uint64_t *blocks[64] = {0};
+    while (!is_over) {
+        uint64_t **block = &blocks[random_below(&seed, COUNT(blocks))];
+        REQUIRE(!*block || ((*block)[0] == (uintptr_t)block && (*block)[1] == 1));
+        snug_free(*block);
+        *block = snug_malloc(16 + 16 * random_below(&seed, 3));
+        (*block)[0] = (uintptr_t)block;
+        (*block)[1] = 1;
+        if (random_below(&seed, 1000) == 0)
+            sched_yield();
+    }
+    for (size_t i = 0; i < COUNT(blocks); i++)
+        snug_free(blocks[i]);
+    return NULL;
+}
+
+Test(threads, caches_are_emptied_while_their_owners_use_them)
+{
+    pthread_t threads[THREADS];
+    for (uintptr_t i = 0; i < THREADS; i++)
+        threads[i] = thread_start(churn_and_verify, (void *)i);
+    for (int round = 0; round < 1000; round++)
+        snug_trim();
+    is_over = true;
+    for (size_t i = 0; i < THREADS; i++)
+        thread_join(threads[i]);
+    check_nothing_is_left();
 }

@@ -15,7 +15,6 @@ WRAPS(mmap);
 WRAPS(munmap);
 WRAPS(mremap);
 WRAPS(madvise);
-WRAPS(mincore);
 WRAPS(sysconf);
 
 static struct {
@@ -25,6 +24,7 @@ static struct {
 } calls[KERNEL_CALL_KINDS];
 
 static atomic_size_t mapped_bytes;
+void (*_Atomic kernel_observer)(enum kernel_call call, size_t bytes, int advice);
 
 size_t kernel_calls(enum kernel_call call)
 {
@@ -55,11 +55,14 @@ static size_t page_size(void)
 }
 
 /* A real kernel would round a ragged length up, over memory that may be someone else's. */
-static bool admit(enum kernel_call call, const void *start, size_t bytes)
+static bool admit(enum kernel_call call, const void *start, size_t bytes, int advice)
 {
     REQUIRE(snug_pointer_is_aligned(page_size(), start) && snug_is_aligned(page_size(), bytes) &&
                 bytes > 0,
             "call %d on %zu bytes at %p", call, bytes, start);
+    void (*observer)(enum kernel_call, size_t, int) = kernel_observer;
+    if (observer)
+        observer(call, bytes, advice);
     size_t number = calls[call].made++;
     if (number < calls[call].first_failure ||
         number - calls[call].first_failure >= calls[call].failures)
@@ -90,7 +93,7 @@ static void *map_whole_pages(void *hint, size_t bytes, int protection, int flags
 void *__wrap_mmap(void *hint, size_t bytes, int protection, int flags, int file, off_t offset)
 {
     REQUIRE(file == -1 && offset == 0);
-    if (!admit(KERNEL_MMAP, hint, bytes))
+    if (!admit(KERNEL_MMAP, hint, bytes, 0))
         return MAP_FAILED;
     void *start = map_whole_pages(hint, bytes, protection, flags);
     if (start == MAP_FAILED)
@@ -104,7 +107,7 @@ void *__wrap_mmap(void *hint, size_t bytes, int protection, int flags, int file,
 
 int __wrap_munmap(void *start, size_t bytes)
 {
-    if (!admit(KERNEL_MUNMAP, start, bytes) || __real_munmap(start, bytes) != 0)
+    if (!admit(KERNEL_MUNMAP, start, bytes, 0) || __real_munmap(start, bytes) != 0)
         return -1;
     mapped_bytes -= bytes;
     return 0;
@@ -131,7 +134,7 @@ void *__wrap_mremap(void *start, size_t old_bytes, size_t bytes, int flags, ...)
     void *target = flags & MREMAP_FIXED ? va_arg(arguments, void *) : NULL;
     va_end(arguments);
     REQUIRE(snug_is_aligned(page_size(), bytes) && snug_pointer_is_aligned(page_size(), target));
-    if (!admit(KERNEL_MREMAP, start, old_bytes))
+    if (!admit(KERNEL_MREMAP, start, old_bytes, 0))
         return MAP_FAILED;
 
     void *moved = flags == MREMAP_MAYMOVE && page_size() > real_page_size()
@@ -144,17 +147,9 @@ void *__wrap_mremap(void *start, size_t old_bytes, size_t bytes, int flags, ...)
 
 int __wrap_madvise(void *start, size_t bytes, int advice)
 {
-    return admit(KERNEL_MADVISE, start, bytes) ? __real_madvise(start, bytes, advice) : -1;
-}
-
-int __wrap_mincore(void *start, size_t bytes, unsigned char *resident)
-{
-    if (!admit(KERNEL_MINCORE, start, bytes))
+    if (!admit(KERNEL_MADVISE, start, bytes, advice))
         return -1;
-    for (size_t offset = 0; offset < bytes; offset += page_size())
-        if (__real_mincore((char *)start + offset, real_page_size(), resident++) != 0)
-            return -1;
-    return 0;
+    return getenv("TEST_IGNORED_ADVICE") ? 0 : __real_madvise(start, bytes, advice);
 }
 
 long __wrap_sysconf(int name)

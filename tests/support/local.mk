@@ -23,6 +23,6 @@ tests_support_libno_mremap_la_LDFLAGS = $(check_library_ldflags)
 
 # Links the static library over tests/support/kernel.c.
 kernel_ldflags = -static \
-	-Wl,--wrap=mmap,--wrap=munmap,--wrap=mremap,--wrap=madvise,--wrap=mincore,--wrap=sysconf
+	-Wl,--wrap=mmap,--wrap=munmap,--wrap=mremap,--wrap=madvise,--wrap=sysconf
 
 EXTRA_DIST += tests/support/tap.sh

@@ -149,3 +149,52 @@ Test(address_space, growing_two_blocks_side_by_side_is_linear)
     check_growth_is_linear(16, 2, 64 * MIB);
     check_growth_is_linear(64 * KIB, 2, 64 * MIB);
 }
+
+Test(address_space, frequent_trims_do_not_use_up_a_limit)
+{
+    limit_address_space();
+    static char *blocks[4096];
+    uint64_t seed = 1;
+    for (int turn = 1; turn <= 400000; turn++) {
+        char **block = &blocks[random_below(&seed, COUNT(blocks))];
+        free(*block);
+        *block = malloc(random_size(&seed, turn % 50 ? 16 * KIB : 4 * MIB));
+        cr_assert(*block != NULL, "turn %d", turn);
+        if (turn % 1000 == 0)
+            snug_trim();
+    }
+    cr_assert(usage_address_space() < snug_stats().live_bytes * 2 + 64 * MIB &&
+                  usage_mappings() < 200,
+              "%zu in %zu mappings", usage_address_space(), usage_mappings());
+}
+
+Test(address_space, bursts_that_leave_survivors_reuse_their_addresses)
+{
+    uint64_t seed = 1;
+    for (int round = 0; round < 12; round++) {
+        struct chain burst = {0};
+        chain_fill(&burst, 16, round % 2 ? 256 : 1000, 200 * MIB);
+        for (void **block = burst.first, **next; block; block = next) {
+            next = *block;
+            if (random_below(&seed, 5000) != 0)
+                free(block);
+        }
+    }
+    cr_assert(usage_address_space() < 364 * MIB, "%zu", usage_address_space());
+}
+
+Test(address_space, blocks_shrunk_to_fit_or_of_mixed_sizes_fill_a_limit)
+{
+    limit_address_space();
+    size_t kept = 0;
+    for (void *block; (block = malloc(MIB)) && realloc(block, 70 * KIB); kept += 70 * KIB)
+        if (malloc(128 * KIB))
+            kept += 128 * KIB;
+    cr_assert(kept > LIMIT / 10 * 8, "%zu", kept);
+}
+
+Test(address_space, growing_to_a_gib_at_a_large_alignment_never_holds_two_copies)
+{
+    check_growth_is_linear(sizeof(void *) == 8 ? 2 * MIB : 8 * KIB, 1, GIB);
+    cr_assert(usage_peak_resident() < GIB / 10 * 12, "%zu", usage_peak_resident());
+}

@@ -39,7 +39,9 @@ after_closing_a_plugin() {
 }
 
 check "a static program's destructor may fork" in_a_static_program libsnug-malloc
+check "so may one with libsnug.a" in_a_static_program libsnug
 check "a plug-in with its own snug may be closed" after_closing_a_plugin libsnug-malloc
+check "so may one with libsnug.a be closed" after_closing_a_plugin libsnug
 # With musl, a dynamic program's destructor cannot fork amid threads, whatever the allocator.
 if [[ $(readelf --dynamic .libs/libsnug.so) == *'[libc.so.6]'* ]]; then
     check "a library's destructor may fork" in_a_shared_library

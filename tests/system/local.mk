@@ -3,6 +3,12 @@ system_cflags = $(bare_cflags) $(test_cflags)
 system_ldadd = tests/support/libbare.la
 
 system_tests = tests/system/load tests/system/faults
+if ON_GLIBC
+system_tests += tests/system/sandbox
+if ON_X86
+system_tests += tests/system/preemption
+endif
+endif
 if HAVE_SHARED
 system_tests += tests/system/loading
 TESTS += tests/system/symbols.sh
@@ -25,7 +31,8 @@ EXTRA_DIST += \
 	tests/system/preload.sh tests/system/programs.sh tests/system/symbols.sh
 
 tests_system_load_SOURCES = \
-	tests/system/address_space.c tests/system/footprint.c tests/system/thread_cost.c
+	tests/system/address_space.c tests/system/footprint.c tests/system/latency.c \
+	tests/system/retention.c tests/system/thread_cost.c
 tests_system_load_CFLAGS = $(system_cflags)
 tests_system_load_LDADD = $(system_ldadd) $(with_libsnug_malloc)
 tests_system_load_LDFLAGS = $(kernel_ldflags)
@@ -34,6 +41,14 @@ tests_system_faults_SOURCES = tests/system/faults.c
 tests_system_faults_CFLAGS = $(system_cflags)
 tests_system_faults_LDADD = $(system_ldadd) $(with_libsnug)
 tests_system_faults_LDFLAGS = $(kernel_ldflags)
+
+tests_system_sandbox_SOURCES = tests/system/sandbox.c
+tests_system_sandbox_CFLAGS = $(system_cflags)
+tests_system_sandbox_LDADD = $(system_ldadd) $(with_libsnug_malloc)
+
+tests_system_preemption_SOURCES = tests/system/preemption.c
+tests_system_preemption_CFLAGS = $(system_cflags)
+tests_system_preemption_LDADD = $(system_ldadd) $(with_libsnug)
 
 tests_system_api_on_kernel_SOURCES = tests/heap/blocks.c tests/heap/limits.c tests/heap/misuse.c \
 	tests/heap/packing.c tests/heap/sequences.c tests/heap/sizes.c

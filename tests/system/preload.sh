@@ -40,6 +40,8 @@ links_statically() {
 
 check "a fortified program may use a block's slack" builds_and_runs \
     "${cc[@]}" -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=3 "$clients/slack.c" -L.libs -lsnug
+check "asking a fresh block's size draws no warning" "${cc[@]}" -Wall -Werror -c -o /dev/null -x c \
+    <(printf '#include <snug.h>\n#include <stdlib.h>\nsize_t f(size_t n) { return snug_size(malloc(n)); }\n')
 check "libsnug and a preloaded libsnug-malloc are one heap" builds_and_runs \
     "${cc[@]}" "$clients/one_heap.c" -L.libs -lsnug -ldl
 check "a program's own operator new serves every form" builds_and_runs \

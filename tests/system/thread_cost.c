@@ -185,11 +185,11 @@ Test(thread_cost, trim_from_any_thread_returns_what_sleeping_threads_freed)
         threads[i] = thread_start(use_then_sleep, (void *)((uintptr_t)200 << i));
     pthread_barrier_wait(&asleep);
     thread_join(thread_start(trim, NULL));
-    cr_assert(usage_resident() < before + GIB / 50, "%zu", usage_resident() - before);
+    cr_assert(usage_resident() < before + 16 * MIB, "%zu", usage_resident() - before);
     wake_sleepers(threads, COUNT(threads));
 }
 
-static struct chain shares[8];
+static struct chain shares[64];
 
 static void *free_share_then_sleep(void *share)
 {
@@ -198,22 +198,32 @@ static void *free_share_then_sleep(void *share)
     return NULL;
 }
 
-Test(thread_cost, a_gib_of_mixed_blocks_freed_at_random_by_threads_that_then_sleep_goes_back)
+static void check_freed_gib_goes_back(size_t count)
 {
     uint64_t seed = 1;
     for (size_t total = 0; total < GIB;) {
-        struct chain *share = &shares[random_below(&seed, COUNT(shares))];
+        struct chain *share = &shares[random_below(&seed, count)];
         size_t size = 16 * (1 + random_below(&seed, 64));
         chain_fill(share, 16, size, share->bytes + size);
         total += size;
     }
     pthread_t threads[COUNT(shares)];
-    prepare_sleepers(COUNT(threads));
-    for (size_t i = 0; i < COUNT(threads); i++)
+    prepare_sleepers((unsigned)count);
+    for (size_t i = 0; i < count; i++)
         threads[i] = thread_start(free_share_then_sleep, &shares[i]);
     pthread_barrier_wait(&asleep);
     cr_assert(usage_resident() < 100 * MIB, "%zu", usage_resident());
-    wake_sleepers(threads, COUNT(threads));
+    wake_sleepers(threads, count);
+}
+
+Test(thread_cost, a_gib_of_mixed_blocks_freed_at_random_by_8_threads_that_then_sleep_goes_back)
+{
+    check_freed_gib_goes_back(8);
+}
+
+Test(thread_cost, a_gib_of_mixed_blocks_freed_at_random_by_64_threads_that_then_sleep_goes_back)
+{
+    check_freed_gib_goes_back(64);
 }
 
 static void *churn_then_sleep(void *argument)
@@ -235,8 +245,7 @@ static void *churn_then_sleep(void *argument)
     return NULL;
 }
 
-/* Churn, unlike one long run of frees, fills a thread's cache, which no other thread can empty.
- * Caches share 64 MiB; beyond that, each has 512 KiB and 32 KiB for each of the 48 sizes here. */
+/* Churn, unlike one long run of frees, fills a thread's cache. */
 static void check_sleeping_caches(size_t count)
 {
     pthread_t threads[64];
@@ -248,14 +257,43 @@ static void check_sleeping_caches(size_t count)
         pthread_barrier_wait(&handover);
     }
     pthread_barrier_wait(&asleep);
-    malloc_trim(0);
-    cr_assert(usage_resident() < before + 64 * MIB + count * 2 * MIB, "%zu with %zu threads",
+    cr_assert(usage_resident() < before + 100 * MIB, "%zu with %zu threads",
               usage_resident() - before, count);
+    malloc_trim(0);
+    cr_assert(usage_resident() < before + 16 * MIB && snug_stats().cached_bytes < MIB,
+              "%zu with %zu threads", usage_resident() - before, count);
     wake_sleepers(threads, count);
 }
 
-Test(thread_cost, caches_of_busy_threads_that_fall_asleep_stay_within_their_bound)
+Test(thread_cost, caches_of_busy_threads_that_fall_asleep_stay_small_and_a_trim_empties_them)
 {
-    check_sleeping_caches(8);
+    check_sleeping_caches(16);
     check_sleeping_caches(64);
+}
+
+static void *serve_then_sleep(void *argument)
+{
+    uint64_t seed = (uintptr_t)argument;
+    void *blocks[200];
+    for (int request = 0; request < 5; request++) {
+        for (size_t i = 0; i < COUNT(blocks); i++) {
+            size_t size = 16 * random_size(&seed, 2 * KIB);
+            blocks[i] = memset(malloc(size), 1, size);
+        }
+        for (size_t i = 0; i < COUNT(blocks); i++)
+            free(blocks[i]);
+    }
+    sleep_until_woken();
+    return NULL;
+}
+
+Test(thread_cost, two_hundred_sleeping_workers_hold_under_100_mib)
+{
+    pthread_t threads[200];
+    prepare_sleepers(COUNT(threads));
+    for (uintptr_t i = 0; i < COUNT(threads); i++)
+        threads[i] = thread_start(serve_then_sleep, (void *)i);
+    pthread_barrier_wait(&asleep);
+    cr_assert(usage_peak_resident() < 100 * MIB, "%zu", usage_peak_resident());
+    wake_sleepers(threads, COUNT(threads));
 }

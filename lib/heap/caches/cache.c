@@ -1,181 +1,200 @@
 #include "heap/caches/cache.h"
 
-#include "heap/caches/capacity.h"
-#include "heap/slabs/central.h"
-#include "heap/slabs/slab.h"
+#include "heap/records/fault.h"
 
 /* Batches start small, so that a thread that needs few blocks takes few. */
 #define FIRST_BATCH_BYTES 512
+#define FULL_BATCH_BYTES (64 * KIB)
 
-/* A thread that hands back this much, and half of what its cache has grown by, without a single
- * miss is only freeing. It may be about to sleep, so its cache gives up its growth. */
-#define ONLY_FREEING_BYTES (1 * MIB)
+enum {
+    FULL_BATCH_BLOCKS = 4, /* even if that is more bytes: a batch must pay for its lock */
+    MOST_ROOM = (1 << 19) - 1,
+    MOST_PARKED = 4 * LARGEST_BATCH,
+    FIRST_TIMER = 16,
+    MOST_TIMEOUTS = 6,
+    /* Enough misses to pay for what the policy does if the larger share proves too much. */
+    REFUSALS_PER_DOUBLING = 4096,
+};
 
-/* Scattered blocks are out of the processor's caches unless they are flushed soon. */
-enum { SCATTERED_BLOCKS = 16 };
+struct cache_totals snug_private_cache_totals = {.share = LARGEST_SHARE};
 
-/* When the whole heap is shrinking, each block that such a thread keeps may be the last one on its
- * page. Its stacks are then squeezed to pin about this much together. */
-#define SQUEEZED_BYTES (512 * KIB)
-#define SHRINKING_BYTES (64 * MIB)
-#define OUTFLOW_STEP (256 * KIB)
-
-/* How far the bytes in use have lately fallen. Fetches count double, so that a steady flow from one
- * thread to another soon brings it to zero. A lost update does no harm. */
-PROCESS_WIDE size_t snug_private_recent_fall;
-
-static uint16_t saturate(size_t count)
+static size_t room_of(const struct cache *cache, size_t size_class)
 {
-    return (uint16_t)min_size(count, UINT16_MAX);
+    return SNUG_PEEK(cache->stacks.gauge[size_class]) / SNUG_GAUGE_ROOM & MOST_ROOM;
+}
+
+size_t cache_count(const struct cache *cache, size_t size_class)
+{
+    return excess(cache->bins[size_class].capacity, room_of(cache, size_class));
+}
+
+bool cache_holds(const struct cache *cache, size_t size_class, const void *block)
+{
+    struct chain stack = {SNUG_PEEK(cache->stacks.top[size_class]),
+                          cache->bins[size_class].capacity};
+    return chain_holds(stack, size_class, block);
+}
+
+static struct chain stack_of(const struct cache *cache, size_t size_class)
+{
+    return (struct chain){cache->stacks.top[size_class], cache_count(cache, size_class)};
+}
+
+static void set_stack(struct cache *cache, size_t size_class, struct chain chain, size_t capacity)
+{
+    struct bin *bin = &cache->bins[size_class];
+    size_t change = (capacity - bin->capacity) * size_class_bytes(size_class); /* may wrap */
+    if (change != 0) {
+        bin->capacity = (uint32_t)capacity;
+        SNUG_POKE(cache->capacity_bytes, cache->capacity_bytes + change);
+        if (cache->drain_to == NO_REQUEST)
+            counter_add(&cache_totals->capacity_bytes, change);
+    }
+    uint32_t timer = ((uint32_t)FIRST_TIMER << bin->timeouts) - 1;
+    SNUG_POKE(cache->stacks.top[size_class], chain.first);
+    SNUG_POKE(cache->stacks.gauge[size_class],
+              timer * SNUG_GAUGE_TIMER + (uint32_t)(capacity - chain.count) * SNUG_GAUGE_ROOM + 1);
+}
+
+static struct bin *use_bin(struct cache *cache, size_t size_class)
+{
+    cache->in_use[size_class / WORD_BITS] |= bitmap_bit(size_class);
+    struct bin *bin = &cache->bins[size_class];
+    bin->seen_gauge = 0;
+    bin->is_idle = false;
+    return bin;
+}
+
+static size_t full_batch(size_t size_class)
+{
+    return clamp_size(size_class_blocks_in(size_class, FULL_BATCH_BYTES), FULL_BATCH_BLOCKS,
+                      LARGEST_BATCH);
+}
+
+/* The capacity that a stack gets if it wants `wanted`. Scattered blocks are better off back in
+ * their slabs, from where they come in address order. */
+static size_t grown_capacity(struct cache *cache, size_t size_class, size_t wanted)
+{
+    const struct bin *bin = &cache->bins[size_class];
+    size_t share = SNUG_PEEK(cache_totals->share);
+    size_t allowed = size_class_blocks_in(size_class, share);
+    wanted = min_size(wanted, bin->is_scattered ? 2 * LARGEST_BATCH : MOST_ROOM);
+    if (wanted > allowed && ++cache->refusals % REFUSALS_PER_DOUBLING == 0)
+        SNUG_POKE(cache_totals->share, min_size(2 * share, LARGEST_SHARE));
+    return max_size(min_size(wanted, allowed), bin->capacity);
 }
 
 /* Half the capacity leaves the stack as far as can be from both running dry and running over. A
  * thread that is going one way only gets the whole. */
-static size_t batch_size(const struct bin *bin, size_t streak)
+static size_t batch_size(size_t size_class, size_t capacity, size_t streak)
 {
-    size_t blocks = streak > bin->capacity ? bin->capacity : bin->capacity / 2;
-    return clamp_size(blocks, 1, LARGEST_BATCH);
+    return clamp_size(streak > capacity ? capacity : capacity / 2, 1, full_batch(size_class));
 }
 
-static void note_fetch(struct cache *cache, size_t bytes)
+void *cache_refill(struct cache *cache, size_t size_class, struct span *fresh)
 {
-    cache->flushed_bytes = cache->squeeze = 0;
-    cache->outflow -= (ptrdiff_t)bytes;
-    if (cache->outflow > -(ptrdiff_t)OUTFLOW_STEP)
-        return;
-    size_t fall = SNUG_PEEK(snug_private_recent_fall);
-    if (fall > 0)
-        SNUG_POKE(snug_private_recent_fall, excess(fall, 2 * (size_t)-cache->outflow));
-    cache->outflow = 0;
+    struct bin *bin = use_bin(cache, size_class);
+    struct chain chain = {0};
+    if (!fresh)
+        chain = central_unpark(central_of(cache->shard, size_class), size_class);
+    size_t warm = size_class_blocks_in(size_class, FIRST_BATCH_BYTES) + 1;
+    if (size_class_bytes(size_class) <= LARGEST_SHARED_BYTES)
+        warm = min_size(warm + bin->fetched / 4, full_batch(size_class));
+    size_t wanted = max_size(bin->capacity + bin->flushed, max_size(bin->former_capacity, warm));
+    size_t capacity = grown_capacity(cache, size_class, wanted);
+    size_t count = min_size(batch_size(size_class, capacity, bin->fetched),
+                            warm + bin->flushed + bin->former_capacity / 4);
+    if (!chain.first)
+        chain = central_take(cache->shard, size_class, count, fresh);
+    struct snug_free_block *block = chain.first;
+    if (block && !snug_is_sealed(block))
+        fault_note("corrupted free list", block);
+    if (!block || fault_noted)
+        return NULL;
+    bin->flushed = bin->former_capacity = 0;
+    bin->fetched = (uint16_t)min_size(bin->fetched + chain.count, UINT16_MAX);
+    chain = (struct chain){block->next, chain.count - 1};
+    set_stack(cache, size_class, chain, max_size(capacity, chain.count));
+    snug_unseal(block);
+    return block;
 }
 
-bool cache_refill(struct cache *cache, size_t size_class, struct span *fresh)
+static size_t share_in_blocks(size_t size_class)
 {
-    struct bin *bin = &cache->bins[size_class];
-    bin->is_open = true;
-    if (bin->capacity < capacity_usual(size_class))
-        capacity_set(cache, size_class, capacity_usual(size_class));
-    if (bin->flushed > 0)
-        capacity_grow(cache, size_class, bin->flushed);
-
-    size_t warm = bin->fetched + bin->flushed + size_class_blocks_in(size_class, FIRST_BATCH_BYTES);
-    size_t wanted = clamp_size(warm, 1, batch_size(bin, bin->fetched));
-    size_t count = stack_fill(cache, size_class, wanted, fresh);
-    bin->flushed = 0;
-    bin->fetched = saturate(bin->fetched + count);
-    note_fetch(cache, count * size_class_bytes(size_class));
-    return count > 0;
+    return size_class_blocks_in(size_class, SNUG_PEEK(cache_totals->share));
 }
 
-/* The capacity of a stack that has not grown. */
-static size_t plain_capacity(const struct cache *cache, size_t size_class, bool is_scattered)
-{
-    size_t most = is_scattered ? SCATTERED_BLOCKS : LARGEST_BATCH;
-    if (cache->squeeze > 0)
-        most = cache->squeeze / size_class_pinned_bytes(size_class);
-    return min_size(capacity_usual(size_class), most);
-}
-
-static void squeeze(struct cache *cache)
-{
-    size_t open = 0;
-    for (size_t size_class = FIRST_CLASS; size_class <= LAST_CLASS; size_class++)
-        open += cache->bins[size_class].is_open;
-    cache->squeeze = SQUEEZED_BYTES / max_size(open, 1);
-    for (size_t size_class = FIRST_CLASS; size_class <= LAST_CLASS; size_class++)
-        if (cache->bins[size_class].capacity > 0)
-            capacity_set(cache, size_class, plain_capacity(cache, size_class, false));
-}
-
-static bool is_only_freeing(const struct cache *cache)
-{
-    return cache->flushed_bytes > max_size(ONLY_FREEING_BYTES, cache->grown_bytes / 2);
-}
-
-static void note_flush(struct cache *cache, size_t bytes)
-{
-    cache->flushed_bytes = min_size(cache->flushed_bytes + bytes, PTRDIFF_MAX);
-    cache->outflow += (ptrdiff_t)bytes;
-    if (cache->outflow < (ptrdiff_t)OUTFLOW_STEP)
-        return;
-    size_t fall = SNUG_PEEK(snug_private_recent_fall) + (size_t)cache->outflow;
-    SNUG_POKE(snug_private_recent_fall, min_size(fall, 2 * SHRINKING_BYTES));
-    cache->outflow = 0;
-
-    capacity_share(cache);
-    if (!is_only_freeing(cache))
-        return;
-    if (cache->grown_bytes > 0)
-        capacity_shrink(cache, 0);
-    if (fall < SHRINKING_BYTES || budget->caches == 1)
-        cache->squeeze = 0;
-    else
-        squeeze(cache);
-}
-
+/* A stack that only receives grows to a quarter of what has passed through it. Each block that it
+ * keeps may be all that holds a slab, and this keeps those few beside the slabs that it has freed.
+ */
 bool cache_make_room(struct cache *cache, size_t size_class)
 {
-    struct bin *bin = &cache->bins[size_class];
-    if (!bin->is_open) {
-        bin->is_open = true;
-        capacity_set(cache, size_class, plain_capacity(cache, size_class, false));
+    struct bin *bin = use_bin(cache, size_class);
+    struct chain chain = stack_of(cache, size_class);
+    size_t capacity = bin->capacity;
+    if (chain.count < capacity) {
+        bin->timeouts = (uint8_t)min_size(bin->timeouts + 1U, MOST_TIMEOUTS);
+    } else {
+        size_t count = batch_size(size_class, capacity, bin->flushed);
+        size_t most_parked = min_size(share_in_blocks(size_class), MOST_PARKED);
+        if (capacity > 0 && !central_park(cache->shard, size_class, &chain, count, most_parked))
+            bin->is_scattered = central_put(size_class, &chain, count) > count / 2;
+        bin->flushed = (uint32_t)min_size(bin->flushed + count, MOST_ROOM);
+        bin->fetched = 0;
+        capacity =
+            grown_capacity(cache, size_class, min_size(bin->flushed / 4, full_batch(size_class)));
     }
-    if (cache->stacks.room[size_class] > 0)
-        return true;
-
-    size_t count = batch_size(bin, bin->flushed);
-    size_t turns = stack_flush(cache, size_class, excess(bin->capacity, count));
-    bin->flushed = saturate(bin->flushed + count);
-    bin->fetched = 0;
-    note_flush(cache, count * size_class_bytes(size_class));
-    if (is_only_freeing(cache))
-        capacity_set(cache, size_class, plain_capacity(cache, size_class, turns > count / 2));
-    return cache->stacks.room[size_class] > 0;
+    set_stack(cache, size_class, chain, capacity);
+    return chain.count < capacity;
 }
 
-void cache_shed(struct cache *cache)
+static size_t kept_capacity(const struct cache *cache, size_t size_class, size_t bytes)
 {
-    for (size_t size_class = FIRST_CLASS; size_class <= LAST_CLASS; size_class++) {
-        if (!cache->stacks.top[size_class])
+    const struct bin *bin = &cache->bins[size_class];
+    return bin->is_idle ? 0 : min_size(size_class_blocks_in(size_class, bytes), bin->capacity);
+}
+
+bool cache_exceeds(const struct cache *cache, size_t bytes)
+{
+    FOR_EACH_USED_CLASS (size_class, cache)
+        if (kept_capacity(cache, size_class, bytes) < cache->bins[size_class].capacity)
+            return true;
+    return false;
+}
+
+/* Any call changes the gauge, or else clears what was seen of it. */
+void cache_find_idle(struct cache *cache)
+{
+    FOR_EACH_USED_CLASS (size_class, cache) {
+        struct bin *bin = &cache->bins[size_class];
+        uint32_t gauge = SNUG_PEEK(cache->stacks.gauge[size_class]);
+        bin->is_idle = gauge == bin->seen_gauge;
+        bin->seen_gauge = gauge;
+    }
+}
+
+bool cache_shrink(struct cache *cache, size_t bytes, size_t *quota)
+{
+    FOR_EACH_USED_CLASS (size_class, cache) {
+        struct bin *bin = &cache->bins[size_class];
+        size_t capacity = kept_capacity(cache, size_class, bytes);
+        if (capacity == bin->capacity && capacity > 0)
             continue;
-        const struct central *central = central_of(cache->shard, size_class);
-        if (size_class > LAST_LINEAR_CLASS ||
-            central_free_bytes(central, size_class) > FULL_SLAB_BYTES)
-            stack_flush(cache, size_class, 0);
+        uint32_t former_capacity = bin->capacity;
+        struct chain chain = stack_of(cache, size_class);
+        while (chain.count > capacity && *quota > 0) {
+            size_t count = min_size(chain.count - capacity, LARGEST_BATCH);
+            central_put(size_class, &chain, count);
+            *quota = excess(*quota, count);
+        }
+        set_stack(cache, size_class, chain, max_size(capacity, chain.count));
+        if (chain.count > capacity)
+            return false;
+        if (capacity == 0) {
+            *bin =
+                (struct bin){.former_capacity = former_capacity, .is_scattered = bin->is_scattered};
+            cache->in_use[size_class / WORD_BITS] &= ~bitmap_bit(size_class);
+        }
     }
-}
-
-static void close_bin(struct cache *cache, size_t size_class)
-{
-    struct bin *bin = &cache->bins[size_class];
-    capacity_set(cache, size_class, 0);
-    bin->flushed = bin->fetched = 0;
-    bin->is_open = false;
-}
-
-void cache_shed_idle(struct cache *cache)
-{
-    for (size_t size_class = FIRST_CLASS; size_class <= LAST_CLASS; size_class++) {
-        uint8_t top = (uint8_t)((uintptr_t)cache->stacks.top[size_class] % 251);
-        if (top == cache->bins[size_class].last_top && cache->stacks.top[size_class])
-            close_bin(cache, size_class);
-        cache->bins[size_class].last_top = top;
-    }
-}
-
-void cache_reset(struct cache *cache)
-{
-    for (size_t size_class = FIRST_CLASS; size_class <= LAST_CLASS; size_class++)
-        if (cache->bins[size_class].is_open)
-            close_bin(cache, size_class);
-    cache->flushed_bytes = cache->squeeze = 0;
-    cache->misses_often = false;
-}
-
-size_t cache_bytes(const struct cache *cache)
-{
-    size_t bytes = 0;
-    for (size_t size_class = FIRST_CLASS; size_class <= LAST_CLASS; size_class++)
-        bytes += stack_count(cache, size_class) * size_class_bytes(size_class);
-    return bytes;
+    return true;
 }

@@ -1,19 +1,12 @@
 #include "heap/caches/threads.h"
 
-#include "heap/caches/capacity.h"
 #include "heap/records/settings.h"
-#include "platform/task.h"
 
-enum { MOST_IDLE = 32, FIRST_SWEEP = 16 };
-
-struct record {
-    struct link link;
-    struct task owner;
-    struct cache cache;
-};
+enum { FIRST_SWEEP = 16, TASKS_PER_LOOK = 64 };
 
 struct threads snug_private_threads;
-SNUG_THREAD_LOCAL struct snug_stacks *snug_private_stacks = &snug_private_threads.no_stacks;
+struct snug_stacks snug_private_no_stacks = {.push_mask = UINT32_MAX};
+SNUG_THREAD_LOCAL struct snug_stacks *snug_private_stacks = &snug_private_no_stacks;
 
 /* The C library still frees after a thread's last key destructor, and must not get a new cache. */
 PROCESS_WIDE SNUG_THREAD_LOCAL bool snug_private_thread_has_ended;
@@ -27,149 +20,182 @@ static size_t quietest_shard(void)
     return quietest;
 }
 
-static void list_as_running(struct record *record)
+static void assign(struct cache *cache, struct task owner)
 {
-    size_t shard = record->cache.shard = quietest_shard();
+    size_t shard = cache->shard = quietest_shard();
     if (shard > centrals->last_shard)
         centrals->last_shard = shard;
     threads->threads_in[shard]++;
-    list_prepend(&threads->running, &record->link);
-    budget->caches++;
+    SNUG_POKE(threads->owned_count, threads->owned_count + 1);
+    cache->entry.owner = owner;
+    cache->entry.is_owned = true;
 }
 
-static void unlist(struct record *record)
+static void list_as_unowned(struct cache *cache)
 {
-    threads->threads_in[record->cache.shard]--;
-    list_remove(&threads->running, &record->link);
-    budget->caches--;
+    cache->entry.next_unowned = threads->unowned;
+    threads->unowned = cache;
 }
 
-static void retire(struct record *record)
+static void disown(struct cache *cache)
 {
-    unlist(record);
-    if (threads->idle_count >= MOST_IDLE && os_unmap(record, threads->record_bytes))
-        return;
-    list_prepend(&threads->idle, &record->link);
-    threads->idle_count++;
+    threads->threads_in[cache->shard]--;
+    SNUG_POKE(threads->owned_count, threads->owned_count - 1);
+    cache->entry.is_owned = false;
+    list_as_unowned(cache);
 }
 
-static void end_thread(void *own_record)
+static void add_cache(struct cache *cache)
 {
-    struct record *record = own_record;
+    list_append(&threads->caches, &cache->entry.link);
+    threads->count++;
+}
+
+static void remove_cache(struct cache *cache)
+{
+    list_remove(&threads->caches, &cache->entry.link);
+    threads->count--;
+}
+
+static void end_thread(void *cache)
+{
     snug_private_thread_has_ended = true;
-    snug_private_stacks = &threads->no_stacks;
-    cache_reset(&record->cache);
+    snug_private_stacks = &snug_private_no_stacks;
     lock_acquire(&threads->lock);
-    retire(record);
+    disown(cache);
     lock_release(&threads->lock);
-    threads->after_exit();
 }
 
-void threads_start(void (*after_exit)(void))
+void threads_start(void)
 {
-    threads->after_exit = after_exit;
-    threads->record_bytes = SNUG_ALIGN_UP(settings->os_page, sizeof(struct record));
+    threads->cache_bytes = SNUG_ALIGN_UP(settings->os_page, sizeof(struct cache));
     threads->next_sweep = FIRST_SWEEP;
     threads->has_key = pthread_key_create(&threads->key, end_thread) == 0;
 }
 
-/* A thread whose first call comes after its last key destructor never runs end_thread. Looking
- * each time the count doubles keeps such caches to a constant share, at a constant cost each. */
-static void sweep(void)
+static void disown_task(struct task task)
 {
-    struct record *next;
-    for (struct record *record = list_first(&threads->running); record; record = next) {
-        next = list_next(&record->link);
-        if (task_has_ended(record->owner)) {
-            cache_reset(&record->cache);
-            retire(record);
+    lock_acquire(&threads->lock);
+    for (struct cache *cache = NULL; (cache = threads_next_cache(cache));)
+        if (cache->entry.is_owned && cache->entry.owner.thread == task.thread &&
+            cache->entry.owner.process == task.process)
+            disown(cache);
+    lock_release(&threads->lock);
+}
+
+/* A thread whose first call comes after its last key destructor never runs end_thread. The kernel
+ * is asked with no lock held, so each look takes a few caches from the list's front to its back. */
+void threads_sweep(void)
+{
+    for (size_t seen = 0, count = 1; seen < count;) {
+        struct task tasks[TASKS_PER_LOOK];
+        size_t found = 0;
+        lock_acquire(&threads->lock);
+        for (count = threads->count; seen < count && found < TASKS_PER_LOOK; seen++) {
+            struct cache *cache = threads_next_cache(NULL);
+            remove_cache(cache);
+            add_cache(cache);
+            if (cache->entry.is_owned && cache != threads_own_cache())
+                tasks[found++] = cache->entry.owner;
         }
+        lock_release(&threads->lock);
+        while (found-- > 0)
+            if (task_has_ended(tasks[found]))
+                disown_task(tasks[found]);
     }
-    threads->next_sweep = max_size(2 * budget->caches, FIRST_SWEEP);
 }
 
-static struct record *take_idle(void)
+static struct cache *map_cache(void)
 {
-    struct record *record = list_first(&threads->idle);
-    if (record) {
-        list_remove(&threads->idle, &record->link);
-        threads->idle_count--;
+    struct cache *cache = os_map(0, threads->cache_bytes);
+    if (cache) {
+        cache->stacks.pop_mask = UINTPTR_MAX;
+        cache->stacks.push_mask = SNUG_GAUGE_BORROWS;
+        cache->drain_to = NO_REQUEST;
     }
-    return record;
+    return cache;
 }
 
-static struct record *enlist(void)
+/* Sweeping each time the count doubles keeps dead threads to a constant share, at a constant cost
+ * each. */
+static struct cache *enlist(void)
 {
     struct task self = task_self();
-    lock_acquire(&threads->lock);
-    if (budget->caches >= threads->next_sweep)
-        sweep();
-    struct record *record = take_idle();
-    if (record || (record = os_map(threads->record_bytes))) {
-        record->owner = self;
-        list_as_running(record);
+    if (SNUG_PEEK(threads->owned_count) >= SNUG_PEEK(threads->next_sweep)) {
+        threads_sweep();
+        SNUG_POKE(threads->next_sweep, max_size(2 * SNUG_PEEK(threads->owned_count), FIRST_SWEEP));
     }
+    lock_acquire(&threads->lock);
+    struct cache *cache = threads->unowned;
+    if (cache) {
+        threads->unowned = cache->entry.next_unowned;
+    } else {
+        lock_release(&threads->lock);
+        if (!(cache = map_cache()))
+            return NULL;
+        lock_acquire(&threads->lock);
+        add_cache(cache);
+    }
+    assign(cache, self);
     lock_release(&threads->lock);
-    return record;
+    return cache;
 }
 
 struct cache *threads_create_cache(void)
 {
-    struct record *record = settings->observed || snug_private_thread_has_ended ? NULL : enlist();
-    if (!record)
+    struct cache *cache = settings->observed || snug_private_thread_has_ended ? NULL : enlist();
+    if (!cache)
         return NULL;
     /* In this order, since setting the key may allocate. If that fails, a sweep will do. */
-    snug_private_stacks = &record->cache.stacks;
+    snug_private_stacks = &cache->stacks;
     if (threads->has_key)
-        task_set_key(threads->key, record);
-    return &record->cache;
+        task_set_key(threads->key, cache);
+    return cache;
 }
 
-void threads_trim(void)
+void threads_unmap_empty(void)
 {
+    struct cache *empty = NULL;
     lock_acquire(&threads->lock);
-    sweep();
-    struct record *record;
-    while ((record = take_idle())) {
-        if (!os_unmap(record, threads->record_bytes)) {
-            list_prepend(&threads->idle, &record->link);
-            threads->idle_count++;
-            break;
+    for (struct cache **place = &threads->unowned, *cache; (cache = *place);) {
+        if (SNUG_PEEK(cache->capacity_bytes) > 0) {
+            place = &cache->entry.next_unowned;
+            continue;
         }
+        *place = cache->entry.next_unowned;
+        remove_cache(cache);
+        cache->entry.next_unowned = empty;
+        empty = cache;
     }
     lock_release(&threads->lock);
+
+    for (struct cache *cache; (cache = empty);) {
+        empty = cache->entry.next_unowned;
+        if (os_unmap(cache, threads->cache_bytes))
+            continue;
+        lock_acquire(&threads->lock);
+        add_cache(cache);
+        list_as_unowned(cache);
+        lock_release(&threads->lock);
+    }
 }
 
-/* The other threads may have stopped halfway through a change, so their blocks are given up. */
+/* A thread that was busy may have stopped halfway through a change, so its blocks are given up. */
 void threads_forget_others(void)
 {
-    struct cache *own = threads_own_cache();
-    budget->grown_bytes = own ? own->grown_bytes : 0;
-    struct record *next;
-    for (struct record *record = list_first(&threads->running); record; record = next) {
-        next = list_next(&record->link);
-        if (&record->cache == own)
-            record->owner = task_self();
-        else
-            unlist(record);
+    struct cache *next;
+    for (struct cache *cache = threads_next_cache(NULL); cache; cache = next) {
+        next = threads_next_cache(cache);
+        if (cache == threads_own_cache()) {
+            cache->entry.owner = task_self();
+        } else if (cache->entry.is_owned) {
+            disown(cache);
+            if (!cache->stacks.is_busy)
+                continue;
+            threads->unowned = cache->entry.next_unowned;
+            remove_cache(cache);
+            if (cache->drain_to == NO_REQUEST)
+                cache_totals->capacity_bytes -= cache->capacity_bytes;
+        }
     }
-}
-
-bool threads_hold(size_t size_class, const void *block)
-{
-    lock_acquire(&threads->lock);
-    const struct record *record = list_first(&threads->running);
-    while (record && !stack_holds(&record->cache, size_class, block))
-        record = list_next(&record->link);
-    lock_release(&threads->lock);
-    return record;
-}
-
-size_t threads_cached_bytes(void)
-{
-    size_t bytes = 0;
-    const struct record *record = list_first(&threads->running);
-    for (; record; record = list_next(&record->link))
-        bytes += cache_bytes(&record->cache);
-    return bytes;
 }

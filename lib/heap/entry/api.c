@@ -1,8 +1,7 @@
 /* The calls of snug/heap.h that allocate and free. */
 #include "heap/entry/entry.h"
 #include "heap/entry/process.h"
-#include "heap/pages/pages.h"
-#include "heap/policy/reclaim.h"
+#include "heap/policy/chores.h"
 #include "platform/memcheck.h"
 
 #include <snug/heap.h>
@@ -49,10 +48,16 @@ bool snug_resize(void *block, size_t size)
     return entry_resize(block, size);
 }
 
+/* GCC takes SNUG_ONLY_ADDRESS to mean that the block is uninitialised. */
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
 size_t snug_size(const void *block)
 {
     return entry_size(block);
 }
+#pragma GCC diagnostic pop
 
 size_t snug_good_size(size_t size)
 {
@@ -68,8 +73,7 @@ size_t snug_trim(void)
 {
     process_start();
     memcheck_look_away();
-    size_t released = reclaim_everything();
-    pages_unmap_clean();
+    size_t released = chores_trim();
     memcheck_look_back();
     return released;
 }

@@ -1,17 +1,16 @@
 #include "heap/entry/block.h"
 
+#include "heap/caches/drain.h"
 #include "heap/caches/threads.h"
 #include "heap/entry/misuse.h"
-#include "heap/pages/pages.h"
+#include "heap/entry/zero.h"
 #include "heap/policy/reclaim.h"
 #include "heap/policy/supply.h"
-#include "heap/slabs/central.h"
-#include "platform/message.h"
+#include "heap/records/fault.h"
 
 #include <string.h>
 
-/* From here on it pays to ask whether used pages are resident before writing zeros to them. */
-#define LARGE_ZERO_BYTES (256 * KIB)
+size_t snug_private_lone_padding;
 
 static struct cache *own_cache(void)
 {
@@ -21,103 +20,127 @@ static struct cache *own_cache(void)
 
 static void *take_uncached(size_t size_class, struct span *fresh)
 {
-    void *block;
-    if (central_take(0, size_class, &block, 1, fresh) == 0)
-        return NULL;
-    if (!snug_is_sealed(block))
-        message_abort("corrupted free list", block);
-    snug_unseal(block);
+    struct chain chain = central_take(0, size_class, 1, fresh);
+    struct snug_free_block *block = chain.first;
+    if (block) {
+        chain = (struct chain){block->next, chain.count - 1};
+        snug_unseal(block);
+        central_put(size_class, &chain, chain.count);
+    }
     return block;
 }
 
-static void *take(size_t size_class, struct span *fresh)
+/* The stack has blocks if only the gate kept the fast path out. */
+static void *take_block(struct cache *cache, size_t size_class, struct span *fresh)
 {
-    struct cache *cache = own_cache();
     if (!cache)
         return take_uncached(size_class, fresh);
-    if (!cache->stacks.top[size_class] && !cache_refill(cache, size_class, fresh))
-        return NULL;
-    void *block;
-    if (!snug_pop(size_class, &block))
-        message_abort("corrupted free list", cache->stacks.top[size_class]);
+    void *block = NULL;
+    drain_lock_own(cache);
+    if (!cache->stacks.top[size_class])
+        block = cache_refill(cache, size_class, fresh);
+    else if (!snug_pop(size_class, &block))
+        fault_note("corrupted free list", cache->stacks.top[size_class]);
+    lock_release(&cache->lock);
+    fault_stop_if_noted();
     return block;
 }
 
 static void *allocate_in_class(size_t size_class)
 {
     size_class_publish(size_class);
-    void *block = take(size_class, NULL);
+    struct cache *cache = own_cache();
+    void *block = take_block(cache, size_class, NULL);
     if (!block) {
-        /* Even when there is no span, the search may have freed blocks of this class. A thread
-         * that got no cache just now must not try again: that could allocate, and strand the span.
-         */
-        struct span *fresh = supply_slab(threads_own_shard(), size_class);
-        block = threads_own_cache() ? take(size_class, fresh) : take_uncached(size_class, fresh);
+        const struct central *central = central_of(cache ? cache->shard : 0, size_class);
+        struct page_request request = slab_request(size_class, SNUG_PEEK(central->slab_bytes));
+        struct purpose purpose = {size_class_bytes(size_class), false};
+        /* Even when there is no span, the search may have freed blocks of this class. */
+        block = take_block(cache, size_class, supply_pages(&request, purpose).span);
     }
-    reclaim_poll();
+    reclaim_poll(0);
     return block;
 }
 
-/* Pages that their last owner left untouched stay that way. */
-static void zero_pages(char *start, size_t bytes)
+static bool is_staggered(size_t align)
 {
-    size_t head = snug_pointer_padding(settings->os_page, start);
-    size_t whole = snug_align_down(settings->os_page, excess(bytes, head));
-    if (bytes < LARGE_ZERO_BYTES || os_is_resident(start + head, whole) ||
-        !os_release(start + head, whole)) {
-        memset(start, 0, bytes);
-        return;
-    }
-    memset(start, 0, head);
-    memset(start + head + whole, 0, bytes - head - whole);
+    return max_size(align, settings->min_align) <= STAGGER;
 }
 
-void *block_from_span(struct span *span)
+static struct page_request lone_request(size_t align, size_t bytes)
 {
-    pagemap_mark(span_start(span), LONE_CLASS);
-    return span_memory(span);
+    bytes += is_staggered(align) ? PAGE : 0;
+    align = max_size(align, settings->min_align);
+    return (struct page_request){.align = max_size(align, PAGE), .bytes = bytes, .least = bytes};
+}
+
+static void *make_lone(struct span *span, size_t align, size_t bytes)
+{
+    if (!span)
+        return NULL;
+    uintptr_t block = span_start(span) + (is_staggered(align) ? size_class_next_stagger(1) : 0);
+    span->padding = 0;
+    block_set_padding(span, span->bytes - bytes);
+    pagemap_set_block(block, LONE_CLASS, 0);
+    reclaim_poll(0);
+    return (void *)block;
 }
 
 void *block_allocate_lone(size_t align, size_t bytes, bool zeroed)
 {
-    size_t dirty_bytes;
-    struct span *span =
-        supply_span(max_size(max_size(align, settings->min_align), PAGE), bytes, &dirty_bytes);
-    if (!span)
-        return NULL;
-    if (zeroed)
-        zero_pages(span_memory(span), dirty_bytes);
-    reclaim_poll();
-    return block_from_span(span);
+    struct page_request request = lone_request(align, bytes);
+    struct purpose purpose = {bytes, zeroed};
+    struct page_grant grant = supply_pages(&request, purpose);
+    if (zeroed && grant.span) {
+        forecast_note_zeroed(grant.dirty_end - grant.dirty_start);
+        zero_pages(grant.dirty_start, grant.dirty_end, forecast_is_dense(purpose));
+    }
+    return make_lone(grant.span, align, bytes);
+}
+
+void *block_allocate_resident(size_t align, size_t bytes, size_t room)
+{
+    struct page_request request = lone_request(align, bytes);
+    request.least += room;
+    return make_lone(pages_take(&request, GROW_NOT).span, align, bytes);
 }
 
 void *block_allocate(size_t align, size_t bytes, bool zeroed)
 {
-    /* Only the page heap knows which pages are zero already. */
-    if (bytes > LARGEST_CLASS_BYTES || (zeroed && bytes >= LARGEST_SHARED_BYTES))
+    if (bytes > LARGEST_CLASS_BYTES || (zeroed && bytes >= LEAST_LONE_ZEROED))
         return block_allocate_lone(align, bytes, zeroed);
-    void *block = allocate_in_class(size_class_of(bytes - 1));
+    void *block = allocate_in_class(size_class_of(max_size(align, settings->min_align), bytes - 1));
     return block && zeroed ? memset(block, 0, bytes) : block;
 }
 
 static void free_lone(void *block)
 {
     /* Of two threads that free it at once, only one may win. */
-    struct span *span = *pagemap_span((uintptr_t)block);
-    uint8_t *mark = &pagemap_page((uintptr_t)block)->size_class;
+    struct span *span = pagemap_span((uintptr_t)block);
+    uint16_t *mark = &pagemap_page((uintptr_t)block)->size_class;
     if (__atomic_exchange_n(mark, NO_CLASS, __ATOMIC_RELAXED) != LONE_CLASS)
         misuse_stop_at_non_block(block);
+    size_t bytes = span->bytes;
+    block_set_padding(span, 0);
     pages_free(span);
+    reclaim_poll(bytes);
 }
 
 static void free_in_class(size_t size_class, void *block)
 {
     struct cache *cache = own_cache();
+    bool is_cached = false;
     snug_unseal(block); /* in case it only looked free */
-    if (cache && cache_make_room(cache, size_class) && snug_push(size_class, block))
-        return;
-    snug_seal(block, NULL);
-    central_put(size_class, &block, 1);
+    if (cache) {
+        drain_lock_own(cache);
+        is_cached = cache_make_room(cache, size_class) && snug_push(size_class, block);
+        lock_release(&cache->lock);
+    }
+    if (!is_cached) {
+        snug_seal(block, NULL);
+        central_put(size_class, &(struct chain){block, 1}, 1);
+    }
+    reclaim_poll(0);
 }
 
 void block_free(size_t size_class, void *block)
@@ -126,5 +149,4 @@ void block_free(size_t size_class, void *block)
         free_lone(block);
     else
         free_in_class(size_class, block);
-    reclaim_poll();
 }

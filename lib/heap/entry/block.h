@@ -5,9 +5,10 @@
 #include "heap/records/pagemap.h"
 #include "heap/records/settings.h"
 #include "heap/records/size_class.h"
+#include "platform/lock.h"
 
-/* Larger classes are whole pages with a slab per block, so their blocks can become lone ones. */
-#define LARGEST_SHARED_BYTES (64 * KIB)
+/* From this size, calloc takes a lone block: only the page heap knows which pages are zero. */
+#define LEAST_LONE_ZEROED (64 * KIB)
 
 /* The offset of a request's last byte, once it is rounded to its alignment. */
 static inline size_t block_last_byte(size_t align, size_t size)
@@ -21,25 +22,37 @@ static inline size_t block_good_size(size_t align, size_t size)
 {
     size_t last_byte = block_last_byte(align, size);
     if (last_byte < LARGEST_CLASS_BYTES)
-        return size_class_bytes(size_class_of(last_byte));
+        return size_class_bytes(size_class_of(align, last_byte));
     return (last_byte | (PAGE - 1)) < PTRDIFF_MAX ? (last_byte | (PAGE - 1)) + 1 : 0;
 }
 
 /* `size_class` is snug_class_at(block). */
 static inline size_t block_bytes(size_t size_class, const void *block)
 {
-    return size_class == LONE_CLASS ? (*pagemap_span((uintptr_t)block))->bytes
-                                    : size_class_bytes(size_class);
+    if (size_class != LONE_CLASS)
+        return size_class_bytes(size_class);
+    const struct span *span = pagemap_span((uintptr_t)block);
+    return span->bytes - span->padding;
+}
+
+/* The padding of all lone blocks. */
+PROCESS_WIDE extern size_t snug_private_lone_padding;
+
+static inline void block_set_padding(struct span *span, size_t padding)
+{
+    if (padding != span->padding)
+        counter_add(&snug_private_lone_padding, padding - span->padding);
+    span->padding = padding;
 }
 
 /* `bytes` is the good size for `align`. NULL if memory has run out. */
 void *block_allocate(size_t align, size_t bytes, bool zeroed);
 
-/* As block_allocate, but a span by itself even if a class would do. */
+/* As block_allocate, but a span by itself even if a class would do. `bytes` is whole pages. */
 void *block_allocate_lone(size_t align, size_t bytes, bool zeroed);
 
-/* Makes a lone block of a taken span. */
-void *block_from_span(struct span *span);
+/* The same only if there are resident pages for it, with `room` free bytes after them. */
+void *block_allocate_resident(size_t align, size_t bytes, size_t room);
 
 /* `size_class` is misuse_checked_class(block). */
 void block_free(size_t size_class, void *block);

@@ -5,6 +5,7 @@
 #include "heap/entry/misuse.h"
 #include "heap/entry/process.h"
 #include "heap/entry/resize.h"
+#include "heap/slabs/slab.h"
 #include "report/report.h"
 
 #include <errno.h>
@@ -63,7 +64,7 @@ void *entry_calloc(size_t count, size_t size, size_t align)
     size_t size_class;
     size = entry_array_bytes(count, size);
     if (!snug_find_class(max_size(align, 1), size, &size_class) ||
-        size_class_bytes(size_class) >= LARGEST_SHARED_BYTES || !snug_pop(size_class, &block))
+        size_class_bytes(size_class) >= LEAST_LONE_ZEROED || !snug_pop(size_class, &block))
         return allocate(size, align, true);
     return memset(block, 0, size_class_bytes(size_class));
 }
@@ -97,10 +98,8 @@ __attribute__((noinline)) static void *realloc_observed(void *block, size_t size
     return block;
 }
 
-void *entry_realloc(void *block, size_t size, size_t align)
+void *entry_realloc_slowly(void *block, size_t size, size_t align)
 {
-    if (!block)
-        return align ? entry_aligned_alloc(align, size) : entry_malloc(size);
     if (size == 0) {
         entry_free(block);
         return NULL;
@@ -109,6 +108,40 @@ void *entry_realloc(void *block, size_t size, size_t align)
                 ? realloc_observed(block, size, align)
                 : resize_or_move(misuse_checked_class(block), block, max_size(align, 1), size);
     return block ? block : fail(ENOMEM);
+}
+
+/* For a few quanta, a loop beats a call. */
+static inline void copy_quanta(char *to, const char *from, size_t bytes)
+{
+    enum { SHORT_COPY = 4 * QUANTUM };
+    if (bytes > SHORT_COPY) {
+        memcpy(to, from, bytes);
+        return;
+    }
+    size_t last = (bytes - 1) & (0 - QUANTUM);
+    memcpy(to, from, QUANTUM);
+    memcpy(to + (last >> 1 & QUANTUM), from + (last >> 1 & QUANTUM), QUANTUM);
+    memcpy(to + (last & 2 * QUANTUM), from + (last & 2 * QUANTUM), QUANTUM);
+    memcpy(to + last, from + last, QUANTUM);
+}
+
+void *entry_move(void *block, size_t size, size_t align, size_t size_class)
+{
+    void *moved;
+    size_t old_bytes = size_class_bytes(size_class);
+    size_t wanted = resize_wanted(old_bytes, size);
+    if (wanted > LARGEST_SHARED_BYTES || !snug_try_allocate(align ? align : 1, wanted, &moved))
+        return entry_realloc_slowly(block, size, align);
+    copy_quanta(moved, block, min_size(old_bytes, size));
+    if (SNUG_UNLIKELY(!snug_push(size_class, block)))
+        block_free(size_class, block);
+    return moved;
+}
+
+void entry_set_keep(size_t bytes)
+{
+    process_start();
+    settings_set_keep(bytes);
 }
 
 bool entry_resize(void *block, size_t size)

@@ -3,25 +3,40 @@
 #ifndef SNUG_ENTRY_H
 #define SNUG_ENTRY_H
 
-#include <snug/fast.h>
+#include "heap/entry/resize.h"
+#include "heap/records/settings.h"
+#include "heap/records/size_class.h"
 
 void *entry_allocate_slowly(size_t size, size_t align);
 void *entry_aligned_alloc_slowly(size_t align, size_t size);
 void entry_free_slowly(void *block);
+void *entry_realloc_slowly(void *block, size_t size, size_t align);
+
+/* Reallocates a live block of that class, which cannot stay as it is. */
+void *entry_move(void *block, size_t size, size_t align, size_t size_class);
 
 void *entry_calloc(size_t count, size_t size, size_t align);
-void *entry_realloc(void *block, size_t size, size_t align);
 bool entry_resize(void *block, size_t size);
 size_t entry_size(const void *block);
 size_t entry_good_size(size_t size, size_t align);
 
+/* As SNUG_KEEP does. */
+void entry_set_keep(size_t bytes);
+
 /* Sets errno to EINVAL and returns NULL. */
 __attribute__((cold)) void *entry_refuse_alignment(void);
 
-SNUG_FAST void *entry_malloc(size_t size)
+/* `align` is 0 or a power of two. */
+SNUG_FAST void *entry_allocate(size_t size, size_t align)
 {
     void *block;
-    return snug_try_allocate(1, size, &block) ? block : entry_allocate_slowly(size, 0);
+    return snug_try_allocate(align ? align : 1, size, &block) ? block
+                                                              : entry_allocate_slowly(size, align);
+}
+
+SNUG_FAST void *entry_malloc(size_t size)
+{
+    return entry_allocate(size, 0);
 }
 
 SNUG_FAST void *entry_aligned_alloc(size_t align, size_t size)
@@ -39,11 +54,27 @@ SNUG_FAST void entry_free(void *block)
         entry_free_slowly(block);
 }
 
+SNUG_FAST void *entry_realloc(void *block, size_t size, size_t align)
+{
+    if (!block)
+        return entry_allocate(size, align);
+    size_t size_class;
+    size_t old_bytes;
+    if (SNUG_UNLIKELY(!snug_look_up(block, &size_class) ||
+                      (old_bytes = size_class_bytes(size_class)) == 0 || settings->observed ||
+                      snug_is_sealed(block)))
+        return entry_realloc_slowly(block, size, align);
+    size_t low_bits = (align ? align - 1 : 0) | (settings->min_align - 1);
+    if (resize_can_stay(old_bytes, (size - 1) | low_bits) && size != 0 &&
+        (!align || snug_pointer_is_aligned(align, block)))
+        return block;
+    return entry_move(block, size, align, size_class);
+}
+
 /* SIZE_MAX, which no request can have, on overflow. */
 static inline size_t entry_array_bytes(size_t count, size_t size)
 {
-    size_t bytes;
-    return __builtin_mul_overflow(count, size, &bytes) ? SIZE_MAX : bytes;
+    return capped_product(count, size);
 }
 
 #endif

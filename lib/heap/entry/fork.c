@@ -1,6 +1,5 @@
 #include "heap/entry/fork.h"
 
-#include "heap/caches/threads.h"
 #include "heap/entry/process.h"
 #include "platform/lasting.h"
 #include "platform/streams.h"
@@ -29,7 +28,7 @@ static void after_fork_in_parent(void)
 
 static void after_fork_in_child(void)
 {
-    threads_forget_others();
+    process_forget_other_threads();
     unlock_after_fork();
     streams_reset_lock();
 }

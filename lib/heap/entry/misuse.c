@@ -1,6 +1,6 @@
 #include "heap/entry/misuse.h"
 
-#include "heap/caches/threads.h"
+#include "heap/caches/drain.h"
 #include "heap/pages/runs.h"
 #include "heap/slabs/central.h"
 #include "platform/message.h"
@@ -15,11 +15,11 @@ static const char *name_fault(uintptr_t address)
     const struct span *span = span_find(contains, (void *)address);
     if (!span)
         return "free of a foreign pointer";
-    bool could_be_block = span_is_free(span) && snug_is_aligned(QUANTUM, address);
+    bool could_be_block = span->state != SPAN_TAKEN && snug_is_aligned(QUANTUM, address);
     if (span->size_class != NO_CLASS) {
-        size_t size = size_class_bytes(span->size_class);
-        size_t offset = address - span_start(span);
-        could_be_block = offset % size == 0 && offset / size < span->capacity;
+        size_t stride = size_class_stride(span->size_class);
+        size_t offset = address - slab_block(span, 0);
+        could_be_block = offset % stride == 0 && offset / stride < span->capacity;
     }
     return could_be_block ? "double free" : "free of an interior pointer";
 }
@@ -36,6 +36,6 @@ void misuse_stop_at_non_block(const void *pointer)
  * still slips through ends up listed twice, and is stopped before it is handed out twice. */
 void misuse_stop_if_free(size_t size_class, const void *block)
 {
-    if (central_holds(block) || threads_hold(size_class, block) || central_holds(block))
+    if (central_holds(block) || drain_finds(size_class, block) || central_holds(block))
         message_abort("double free", block);
 }

@@ -1,13 +1,17 @@
 #include "heap/entry/process.h"
 
 #include "heap/caches/threads.h"
+#include "heap/entry/fork.h"
 #include "heap/pages/runs.h"
-#include "heap/policy/reclaim.h"
+#include "heap/policy/chores.h"
 #include "heap/records/settings.h"
 #include "heap/slabs/central.h"
 
 struct process snug_private_process;
 static struct process *const process = &snug_private_process;
+
+/* Draws the fork handlers out of a static library, where nothing else names them. */
+__attribute__((used)) static void (*const fork_handlers)(void) = fork_guard;
 
 void process_start_once(void)
 {
@@ -15,28 +19,39 @@ void process_start_once(void)
     if (!process->started) {
         settings_read();
         size_class_start();
-        threads_start(reclaim_poll);
+        threads_start();
         process->started = true;
     }
     lock_release(&process->lock);
 }
 
-/* In the order in which they may be taken. */
-static void for_each_lock(void (*act)(struct lock *))
+/* In the order in which they may be taken. The threads' lock keeps the lists of caches and of
+ * shards as they are, so it is released last. */
+static void for_each_inner_lock(void (*act)(struct lock *))
 {
-    act(&snug_private_reclaim.lock);
-    act(&threads->lock);
-    for (struct central *central = NULL; (central = central_next(central));)
-        act(&central->lock);
+    for (struct cache *cache = NULL; (cache = threads_next_cache(cache));)
+        act(&cache->lock);
+    for (size_t i = 0; i < central_count(); i++)
+        act(&central_at(i)->lock);
     act(&runs->lock);
 }
 
 void process_lock_all(void)
 {
-    for_each_lock(lock_acquire);
+    lock_acquire(&threads->lock);
+    for_each_inner_lock(lock_acquire);
 }
 
 void process_unlock_all(void)
 {
-    for_each_lock(lock_release);
+    for_each_inner_lock(lock_release);
+    lock_release(&threads->lock);
+}
+
+/* The spans that other threads had with the kernel are lost to the child. */
+void process_forget_other_threads(void)
+{
+    threads_forget_others();
+    chores->is_working = false;
+    runs->spans_in_kernel = 0;
 }

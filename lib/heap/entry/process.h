@@ -24,4 +24,7 @@ static inline void process_start(void)
 void process_lock_all(void);
 void process_unlock_all(void);
 
+/* For the child of a fork, with every lock held. */
+void process_forget_other_threads(void);
+
 #endif

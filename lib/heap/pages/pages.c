@@ -1,254 +1,164 @@
 #include "heap/pages/pages.h"
 
-#include "heap/pages/runs.h"
-#include "heap/records/pagemap.h"
-#include "heap/records/settings.h"
-#include "heap/records/size_class.h"
-#include "platform/checker.h"
+#include "heap/pages/huge.h"
+#include "heap/pages/mapping.h"
+#include "heap/records/marks.h"
 
-#include <string.h>
-
-/* The heap doubles from the first to the usual chunk, and then grows by a quarter. It starts small
- * because limits on locked memory count address space. */
-#define FIRST_CHUNK (512 * KIB)
-#define USUAL_CHUNK (4 * MIB)
-#define LARGEST_CHUNK (64 * MIB)
-
-/* Each hole in the address space costs one of the process's limited mappings, so only a clean span
- * this large is unmapped unasked, and even on request only about MOST_HOLES are. */
-#define UNMAP_BYTES (64 * MIB)
-enum { MOST_HOLES = 1024 };
-
-/* For a new chunk, and for the two ends of the span that a block is cut from. */
+/* For the two ends of the span that a request is cut from, and for the rest of a huge page. */
 enum { DESCRIPTORS_PER_TAKE = 3 };
 
-static void set_mapped(size_t bytes)
+static bool is_clean(uintptr_t start, uintptr_t end)
 {
-    SNUG_POKE(runs->mapped_bytes, bytes);
+    return marks_start(PAGE_DIRTY, start, end) == end;
 }
 
-static struct span *map_chunk(size_t bytes)
+static bool starts_dirty(const struct span *free, uintptr_t start, size_t bytes)
 {
-    void *start = os_map(bytes);
-    if (!start)
-        return NULL;
-    if (!pagemap_cover((uintptr_t)start, bytes)) {
-        os_unmap(start, bytes);
-        return NULL;
+    size_t dirty = free->marked_bytes[PAGE_DIRTY];
+    return dirty == free->bytes ||
+           (dirty >= bytes && marks_count(PAGE_DIRTY, start, start + bytes) == bytes);
+}
+
+/* Where the span ends if it takes the rest of its last frame too, which must be wholly clean. */
+static uintptr_t end_ahead(const struct span *free, uintptr_t start, uintptr_t end)
+{
+    uintptr_t frame = SNUG_ALIGN_DOWN(FRAME, end - 1);
+    bool is_whole = frame >= start && span_end(free) - frame >= FRAME;
+    return is_whole && is_clean(frame, frame + FRAME) ? frame + FRAME : end;
+}
+
+/* The frames at the span's end that are wholly clean. */
+static void find_huge_range(const struct page_grant *grant, uintptr_t *start, uintptr_t *end)
+{
+    *start = SNUG_ALIGN_UP(FRAME, grant->dirty_end);
+    *end = max_size(SNUG_ALIGN_DOWN(FRAME, span_end(grant->span)), *start);
+}
+
+static struct page_grant take_range(struct span *free, uintptr_t start, uintptr_t end)
+{
+    struct span *span = runs_take(free, start, end - start);
+    struct page_grant grant = {span, span->bytes - span->marked_bytes[PAGE_DIRTY], 0, start, end};
+    if (grant.clean_bytes > 0) {
+        grant.dirty_end = marks_end(PAGE_DIRTY, start, end);
+        grant.dirty_start = marks_start(PAGE_DIRTY, start, grant.dirty_end);
+        marks_assign(PAGE_DIRTY, start, end, true);
     }
-    if (settings->huge_pages == HUGE_PAGES_ALWAYS)
-        os_allow_huge(start, bytes);
-    checker_add_roots(start, bytes);
-    set_mapped(runs->mapped_bytes + bytes);
-    struct span *span = span_create();
-    runs_place(span, (uintptr_t)start, bytes);
-    runs_put(span, SPAN_CLEAN);
-    return span;
+    if (span->marked_bytes[PAGE_HELD] < span->bytes)
+        marks_assign(PAGE_HELD, start, end, true);
+    return grant;
 }
 
-/* Under a limit on address space, exactly enough will do. */
-static struct span *grow(size_t align, size_t bytes)
+/* The rest of a huge page is freed only once it is resident. A thread that touched it before then
+ * would get a small page there, or clear a second huge one for nothing. */
+static struct page_grant take_and_unlock(struct span *free, uintptr_t start, uintptr_t end,
+                                         enum page_growth growth)
 {
-    size_t enough = SNUG_ALIGN_UP(settings->os_page, bytes) + excess(align, settings->os_page);
-    if (enough > PTRDIFF_MAX)
-        return NULL;
-    size_t least = clamp_size(runs->mapped_bytes, FIRST_CHUNK, USUAL_CHUNK);
-    size_t chunk = max_size(clamp_size(runs->mapped_bytes / 4, least, LARGEST_CHUNK), enough);
-    struct span *span =
-        map_chunk(SNUG_ALIGN_UP(chunk < OS_HUGE_PAGE ? FIRST_CHUNK : OS_HUGE_PAGE, chunk));
-    return span ? span : map_chunk(enough);
-}
+    uintptr_t ahead = growth == GROW_HUGE_AHEAD ? end_ahead(free, start, end) : end;
+    struct page_grant grant = take_range(free, start, ahead);
+    uintptr_t huge_start = 0;
+    uintptr_t huge_end = 0;
+    if (growth >= GROW_HUGE_WITHIN)
+        find_huge_range(&grant, &huge_start, &huge_end);
+    struct span *rest = ahead > end ? runs_split(grant.span, end - start) : NULL;
+    runs_unlock();
 
-static struct span *cut(struct span *span, size_t align, size_t bytes)
-{
-    if (span)
-        runs_take_part(span, SNUG_ALIGN_UP(align, span_start(span)), bytes);
-    return span;
-}
-
-static struct span *take_clean(size_t align, size_t bytes)
-{
-    struct span *span = fit_find(&runs->clean, align, bytes);
-    return cut(span ? span : grow(align, bytes), align, bytes);
-}
-
-static bool free_after(uintptr_t address, size_t bytes)
-{
-    /* Clean and dirty spans may alternate for long; a few are enough to look at. */
-    enum { MOST_SPANS = 8 };
-    size_t found = 0;
-    for (int spans = 0; spans < MOST_SPANS && found < bytes; spans++) {
-        const struct span *next = runs_free_after(address + found);
-        if (!next)
-            return false;
-        found += next->bytes;
+    grant.huge_bytes = huge_end - huge_start;
+    if (grant.huge_bytes > 0)
+        huge_allow(huge_start, huge_end);
+    if (rest) {
+        *(volatile char *)span_memory(rest) = 0;
+        pages_free(rest);
     }
-    return found >= bytes;
+    return grant;
 }
 
-/* Completes one of the largest dirty spans with the clean span after it. */
-static struct span *take_straddling(size_t align, size_t bytes, size_t *dirty_bytes)
+static size_t length_in(const struct page_request *request, size_t room)
 {
-    enum { TRIES = 4 };
-    struct span *span = NULL;
-    for (int tries = 0; tries < TRIES && (span = fit_next_largest(&runs->dirty, span)); tries++) {
-        size_t dirty = min_size(excess(span->bytes, snug_padding(align, span_start(span))), bytes);
-        const struct span *next = runs_free_after(span_end(span));
-        if (dirty > 0 && next && next->bytes >= bytes - dirty) {
-            runs_extend(cut(span, align, dirty), bytes - dirty);
-            *dirty_bytes = dirty;
-            return span;
-        }
+    if (room >= request->bytes)
+        return request->bytes;
+    return SNUG_ALIGN_UP(PAGE, room - room % request->stride);
+}
+
+static bool is_resident_fit(const struct span *free, const void *context)
+{
+    const struct page_request *request = context;
+    uintptr_t start = SNUG_ALIGN_UP(request->align, span_start(free));
+    return starts_dirty(free, start, length_in(request, span_end(free) - start));
+}
+
+static struct page_grant extend_and_unlock(struct span *span, size_t bytes, enum page_growth growth)
+{
+    struct span *free = runs_free_after(span_end(span));
+    if (!free || free->bytes < bytes ||
+        (growth == GROW_NOT && !starts_dirty(free, span_start(free), bytes))) {
+        runs_unlock();
+        return (struct page_grant){0};
     }
-    return NULL;
+    struct page_grant grant = take_and_unlock(free, span_end(span), span_end(span) + bytes, growth);
+    if (grant.span) {
+        lock_acquire(&runs->lock);
+        runs_join(span, grant.span);
+        runs_unlock();
+        grant.span = span;
+    }
+    return grant;
 }
 
-struct span *pages_take_dirty(size_t align, size_t bytes)
+struct page_grant pages_take(const struct page_request *request, enum page_growth growth)
 {
-    struct span *span = NULL;
-    lock_acquire(&runs->lock);
-    if (span_reserve(DESCRIPTORS_PER_TAKE))
-        span = cut(fit_find(&runs->dirty, align, bytes), align, bytes);
-    lock_release(&runs->lock);
-    return span;
-}
-
-struct span *pages_take_clean(size_t align, size_t bytes)
-{
-    lock_acquire(&runs->lock);
-    struct span *span = span_reserve(DESCRIPTORS_PER_TAKE) ? take_clean(align, bytes) : NULL;
-    lock_release(&runs->lock);
-    return span;
-}
-
-struct span *pages_take_mixed(size_t align, size_t bytes, size_t *dirty_bytes)
-{
-    *dirty_bytes = 0;
-    lock_acquire(&runs->lock);
-    struct span *span =
-        span_reserve(DESCRIPTORS_PER_TAKE) ? take_straddling(align, bytes, dirty_bytes) : NULL;
-    lock_release(&runs->lock);
-    return span ? span : pages_take_clean(align, bytes);
+    if (!runs_lock_with(DESCRIPTORS_PER_TAKE))
+        return (struct page_grant){0};
+    if (request->to_extend)
+        return extend_and_unlock(request->to_extend, request->bytes, growth);
+    struct span *free = tree_first_fit(&runs->free, request->align, request->least);
+    if (free && growth == GROW_NOT && !is_resident_fit(free, request))
+        free =
+            tree_first_dirty(&runs->free, request->align, request->least, is_resident_fit, request);
+    if (!free) {
+        runs_unlock();
+        if (growth == GROW_NOT ||
+            !(free = mapping_grow(request->align, request->bytes, DESCRIPTORS_PER_TAKE)))
+            return (struct page_grant){0};
+    }
+    uintptr_t start = SNUG_ALIGN_UP(request->align, span_start(free));
+    return take_and_unlock(free, start, start + length_in(request, span_end(free) - start), growth);
 }
 
 void pages_free(struct span *span)
 {
     lock_acquire(&runs->lock);
-    runs_put(span, SPAN_DIRTY);
-    lock_release(&runs->lock);
+    runs_put_held(span);
+    runs_unlock();
 }
 
-bool pages_resize(struct span *span, size_t bytes)
+bool pages_shorten(struct span *span, size_t bytes)
 {
-    lock_acquire(&runs->lock);
-    bool shrinks = bytes < span->bytes;
-    bool possible = shrinks ? span_reserve(1) : free_after(span_end(span), bytes - span->bytes);
-    if (possible && shrinks)
-        runs_shorten(span, bytes, SPAN_DIRTY);
-    else if (possible)
-        runs_extend(span, bytes - span->bytes);
-    lock_release(&runs->lock);
-    return possible;
-}
-
-/* The lock is held throughout: another thread could map the old addresses as soon as they move. */
-bool pages_remap(struct span *span, size_t bytes)
-{
-    if (!snug_is_aligned(settings->os_page, span_start(span) | span->bytes | bytes))
+    if (!runs_lock_with(1))
         return false;
-    lock_acquire(&runs->lock);
-    void *moved = pagemap_reserve(bytes) ? os_remap(span_memory(span), span->bytes, bytes) : NULL;
-    if (moved) {
-        pagemap_cover((uintptr_t)moved, bytes);
-        checker_add_roots(moved, bytes);
-        pagemap_mark(span_start(span), NO_CLASS);
-        pagemap_mark((uintptr_t)moved, LONE_CLASS);
-        set_mapped(runs->mapped_bytes - span->bytes + bytes);
-        runs_place(span, (uintptr_t)moved, bytes);
-    }
-    pagemap_drop_reserve();
-    /* Remapping always takes new addresses, so without this the unused ones would pile up. */
-    bool piled_up = runs->clean.bytes > max_size(UNMAP_BYTES, runs->mapped_bytes / 2);
-    lock_release(&runs->lock);
-    if (piled_up)
-        pages_unmap_clean();
-    return moved;
-}
-
-/* Unmaps the system pages that lie wholly inside a clean span. */
-static bool unmap(struct span *span)
-{
-    uintptr_t start = SNUG_ALIGN_UP(settings->os_page, span_start(span));
-    size_t bytes = excess(SNUG_ALIGN_DOWN(settings->os_page, span_end(span)), start);
-    bool has_ends = bytes < span->bytes;
-    if ((has_ends && !span_reserve(2)) || !os_unmap((void *)start, bytes))
-        return false;
-    runs_take_part(span, start, bytes);
-    span_destroy(span);
-    set_mapped(runs->mapped_bytes - bytes);
+    runs_put_held(runs_split(span, bytes));
+    runs_unlock();
     return true;
 }
 
-/* Frees a taken span as clean. What the system will not take, being locked or part of one of its
- * pages that is still in use, is zeroed by hand. Returns the bytes that it took. */
-static size_t clean(struct span *span)
-{
-    uintptr_t start = span_start(span);
-    uintptr_t end = span_end(span);
-    runs_put(span, SPAN_CLEAN);
-
-    size_t page = settings->os_page;
-    uintptr_t low = max_size(SNUG_ALIGN_DOWN(page, start), SNUG_ALIGN_UP(page, span_start(span)));
-    uintptr_t high = min_size(SNUG_ALIGN_UP(page, end), SNUG_ALIGN_DOWN(page, span_end(span)));
-    if (low >= high || !os_release((void *)low, high - low))
-        low = high = end;
-    memset((void *)start, 0, excess(low, start));
-    memset((void *)high, 0, excess(end, high));
-
-    if (span->bytes >= UNMAP_BYTES)
-        unmap(span);
-    return high - low;
-}
-
-size_t pages_release(size_t keep)
-{
-    size_t released = 0;
-    lock_acquire(&runs->lock);
-    while (runs->dirty.bytes > keep) {
-        struct span *span = fit_next_largest(&runs->dirty, NULL);
-        size_t surplus = SNUG_ALIGN_UP(PAGE, runs->dirty.bytes - keep);
-        /* Keep the front, where the next block would go. */
-        if (surplus < span->bytes && span_reserve(1))
-            runs_take_part(span, span_end(span) - surplus, surplus);
-        else
-            runs_take(span);
-        released += clean(span);
-    }
-    lock_release(&runs->lock);
-    return released;
-}
-
-void pages_unmap_clean(void)
+struct span *pages_split(struct span *span, size_t bytes)
 {
     lock_acquire(&runs->lock);
-    size_t least = max_size(runs->mapped_bytes / MOST_HOLES, 2 * settings->os_page);
-    struct span *span;
-    while ((span = fit_next_largest(&runs->clean, NULL)) && span->bytes >= least && unmap(span))
-        continue;
-    lock_release(&runs->lock);
+    struct span *tail = span_pool_room() > 0 ? runs_split(span, bytes) : NULL;
+    runs_unlock();
+    return tail;
 }
 
-size_t pages_mapped_bytes(void)
+void pages_stock_up(void)
 {
-    return SNUG_PEEK(runs->mapped_bytes);
+    if (runs_lock_with(SLAB_MAX_BLOCKS))
+        runs_unlock();
 }
 
-size_t pages_dirty_bytes(void)
+void pages_reset_extremes(size_t *least, size_t *most)
 {
-    return SNUG_PEEK(runs->dirty.bytes);
-}
-
-size_t pages_taken_bytes(void)
-{
-    return excess(pages_mapped_bytes(), pages_dirty_bytes() + SNUG_PEEK(runs->clean.bytes));
+    lock_acquire(&runs->lock);
+    *least = runs->least_dirty;
+    *most = runs->most_dirty;
+    runs->least_dirty = runs->most_dirty = runs->marked_bytes[PAGE_DIRTY];
+    runs_unlock();
 }

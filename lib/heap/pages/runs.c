@@ -1,103 +1,205 @@
 #include "heap/pages/runs.h"
 
-#include "heap/records/pagemap.h"
+#include "heap/records/marks.h"
 
 struct runs snug_private_runs;
 
-static struct fit_set *set_of(const struct span *span)
+bool runs_lock_with(size_t descriptors)
 {
-    return span->state == SPAN_DIRTY ? &runs->dirty : &runs->clean;
+    lock_acquire(&runs->lock);
+    if (SNUG_LIKELY(span_pool_room() >= descriptors))
+        return true;
+    runs_unlock();
+    struct span_batch *batch = span_batch_map();
+    if (!batch)
+        return false;
+    lock_acquire(&runs->lock);
+    span_pool_add(batch);
+    return true;
 }
 
-void runs_place(struct span *span, uintptr_t start, size_t bytes)
+static void set_range(struct span *span, uintptr_t start, size_t bytes)
 {
     span->first_page = start / PAGE;
     span->bytes = bytes;
-    *pagemap_span(start) = span;
-    *pagemap_span(start + bytes - 1) = span;
+    pagemap_set_span(start, span);
+    pagemap_set_span(start + bytes - 1, span);
+}
+
+static struct span *create_span(enum span_state state, uintptr_t start, size_t bytes)
+{
+    struct span *span = span_create();
+    span->state = (uint8_t)state;
+    set_range(span, start, bytes);
+    return span;
+}
+
+/* Wraps, so it can subtract too. */
+static void add_to(size_t *figure, size_t amount)
+{
+    SNUG_POKE(*figure, *figure + amount);
+}
+
+struct span *runs_adopt(uintptr_t start, size_t bytes)
+{
+    add_to(&runs->mapped_bytes, bytes);
+    add_to(&runs->taken_bytes, bytes);
+    marks_assign_frames(FRAME_MAPPED, start, start + bytes, true);
+    struct span *span = create_span(SPAN_TAKEN, start, bytes);
+    span->marked_bytes[PAGE_DIRTY] = span->marked_bytes[PAGE_HELD] = 0;
+    return span;
+}
+
+void runs_mark(struct span *span, bool value)
+{
+    for (enum page_mark mark = 0; mark < PAGE_MARKS; mark++) {
+        marks_assign(mark, span_start(span), span_end(span), value);
+        span->marked_bytes[mark] = value ? span->bytes : 0;
+    }
+}
+
+void runs_send(struct span *span)
+{
+    span->state = SPAN_IN_KERNEL;
+    add_to(&runs->spans_in_kernel, 1);
+}
+
+void runs_receive(struct span *span)
+{
+    span->state = SPAN_TAKEN;
+    add_to(&runs->spans_in_kernel, SIZE_MAX);
+}
+
+void runs_forget(struct span *span)
+{
+    runs_receive(span);
+    add_to(&runs->mapped_bytes, 0 - span->bytes);
+    add_to(&runs->taken_bytes, 0 - span->bytes);
+    span_destroy(span);
 }
 
 /* The entry may be stale, so callers check that the span is where they expect. */
-static struct span *free_span_near(uintptr_t address)
+static struct span *span_near(uintptr_t address)
 {
-    struct span *span = snug_leaf_at(address) ? *pagemap_span(address) : NULL;
-    return span && span_is_free(span) ? span : NULL;
+    return snug_leaf_at(address) ? pagemap_span(address) : NULL;
+}
+
+bool runs_adjoin_before(uintptr_t address)
+{
+    const struct span *span = span_near(address - 1);
+    return span && span->state != SPAN_UNUSED && span_end(span) == address;
+}
+
+bool runs_adjoin_after(uintptr_t address)
+{
+    const struct span *span = span_near(address);
+    return span && span->state != SPAN_UNUSED && span_start(span) == address;
 }
 
 struct span *runs_free_before(uintptr_t address)
 {
-    struct span *span = free_span_near(address - 1);
-    return span && span_end(span) == address ? span : NULL;
+    struct span *span = span_near(address - 1);
+    return span && span->state == SPAN_FREE && span_end(span) == address ? span : NULL;
 }
 
 struct span *runs_free_after(uintptr_t address)
 {
-    struct span *span = free_span_near(address);
-    return span && span_start(span) == address ? span : NULL;
+    struct span *span = span_near(address);
+    return span && span->state == SPAN_FREE && span_start(span) == address ? span : NULL;
 }
 
-/* Dissolves `neighbour` if it is in `state`, and returns the bytes that it had. */
-static size_t absorb(struct span *neighbour, enum span_state state)
+/* `other` adjoins `free`, and is not in the tree. */
+static void absorb(struct span *free, struct span *other)
 {
-    if (!neighbour || neighbour->state != state)
-        return 0;
-    fit_remove(set_of(neighbour), neighbour);
-    span_destroy(neighbour);
-    return neighbour->bytes;
+    for (size_t mark = 0; mark < PAGE_MARKS; mark++)
+        free->marked_bytes[mark] += other->marked_bytes[mark];
+    set_range(free, min_size(span_start(free), span_start(other)), free->bytes + other->bytes);
+    span_destroy(other);
 }
 
-static void file(struct span *span, uintptr_t start, size_t bytes, enum span_state state)
+void runs_put(struct span *span)
 {
-    runs_place(span, start, bytes);
-    span->state = (uint8_t)state;
-    fit_add(set_of(span), span);
-}
+    add_to(&runs->taken_bytes, 0 - span->bytes);
+    for (size_t mark = 0; mark < PAGE_MARKS; mark++)
+        add_to(&runs->marked_bytes[mark], span->marked_bytes[mark]);
+    runs->most_dirty = max_size(runs->most_dirty, runs->marked_bytes[PAGE_DIRTY]);
 
-void runs_put(struct span *span, enum span_state state)
-{
-    size_t before = absorb(runs_free_before(span_start(span)), state);
-    size_t after = absorb(runs_free_after(span_end(span)), state);
-    file(span, span_start(span) - before, before + span->bytes + after, state);
-}
-
-void runs_take(struct span *span)
-{
-    fit_remove(set_of(span), span);
-    span->state = SPAN_TAKEN;
-}
-
-void runs_take_part(struct span *span, uintptr_t start, size_t bytes)
-{
-    enum span_state state = span->state;
-    size_t before = start - span_start(span);
-    size_t after = span->bytes - before - bytes;
-    runs_take(span);
-    if (before > 0)
-        file(span_create(), start - before, before, state);
-    if (after > 0)
-        file(span_create(), start + bytes, after, state);
-    runs_place(span, start, bytes);
-}
-
-void runs_extend(struct span *span, size_t bytes)
-{
-    while (bytes > 0) {
-        struct span *next = runs_free_after(span_end(span));
-        size_t used = min_size(bytes, next->bytes);
-        fit_remove(set_of(next), next);
-        if (used < next->bytes)
-            file(next, span_start(next) + used, next->bytes - used, next->state);
-        else
-            span_destroy(next);
-        runs_place(span, span_start(span), span->bytes + used);
-        bytes -= used;
+    struct span *before = runs_free_before(span_start(span));
+    struct span *after = runs_free_after(span_end(span));
+    if (!before && !after) {
+        span->state = SPAN_FREE;
+        tree_insert(&runs->free, span);
+        return;
     }
+    if (before && after) {
+        tree_remove(&runs->free, after);
+        absorb(span, after);
+    }
+    struct span *merged = before ? before : after;
+    absorb(merged, span);
+    tree_refresh(merged);
 }
 
-void runs_shorten(struct span *span, size_t bytes, enum span_state state)
+void runs_put_held(struct span *span)
 {
-    struct span *tail = span_create();
-    runs_place(tail, span_start(span) + bytes, span->bytes - bytes);
-    runs_place(span, span_start(span), bytes);
-    runs_put(tail, state);
+    span->marked_bytes[PAGE_DIRTY] = span->marked_bytes[PAGE_HELD] = span->bytes;
+    runs_put(span);
+}
+
+/* Moves `part`'s share of a free span's marked bytes to it, and counts the shorter side. */
+static void apportion(struct span *free, struct span *part, uintptr_t rest)
+{
+    size_t rest_bytes = free->bytes - part->bytes;
+    for (enum page_mark mark = 0; mark < PAGE_MARKS; mark++) {
+        size_t whole = free->marked_bytes[mark];
+        size_t share;
+        if (whole == 0 || whole == free->bytes)
+            share = min_size(whole, part->bytes);
+        else if (part->bytes <= rest_bytes)
+            share = marks_count(mark, span_start(part), span_end(part));
+        else
+            share = whole - marks_count(mark, rest, rest + rest_bytes);
+        part->marked_bytes[mark] = share;
+        free->marked_bytes[mark] = whole - share;
+    }
+    set_range(free, rest, rest_bytes);
+    tree_refresh(free);
+}
+
+/* The first `bytes` of a free span, as a span in `state` that is not in the tree. */
+static struct span *cut_front(struct span *free, size_t bytes, enum span_state state)
+{
+    if (bytes == free->bytes) {
+        tree_remove(&runs->free, free);
+        free->state = (uint8_t)state;
+        return free;
+    }
+    struct span *front = create_span(state, span_start(free), bytes);
+    apportion(free, front, span_end(front));
+    return front;
+}
+
+struct span *runs_take(struct span *free, uintptr_t start, size_t bytes)
+{
+    if (start > span_start(free))
+        tree_insert(&runs->free, cut_front(free, start - span_start(free), SPAN_FREE));
+    struct span *span = cut_front(free, bytes, SPAN_TAKEN);
+    add_to(&runs->taken_bytes, bytes);
+    for (size_t mark = 0; mark < PAGE_MARKS; mark++)
+        add_to(&runs->marked_bytes[mark], 0 - span->marked_bytes[mark]);
+    runs->least_dirty = min_size(runs->least_dirty, runs->marked_bytes[PAGE_DIRTY]);
+    return span;
+}
+
+struct span *runs_split(struct span *span, size_t bytes)
+{
+    struct span *tail = create_span(SPAN_TAKEN, span_start(span) + bytes, span->bytes - bytes);
+    set_range(span, span_start(span), bytes);
+    return tail;
+}
+
+void runs_join(struct span *span, struct span *tail)
+{
+    set_range(span, span_start(span), span->bytes + tail->bytes);
+    span_destroy(tail);
 }

@@ -1,41 +1,65 @@
-/* The heap's address space as adjoining spans: splitting, merging and finding free ones.
- * Everything here is under the page lock. Free neighbours in the same state are always merged. */
+/* The heap's address space as adjoining spans, which split and merge. Free neighbours are always
+ * merged, resident or not, so that addresses are reused as readily as memory.
+ * Everything here but the first two calls is under the page lock. */
 #ifndef SNUG_RUNS_H
 #define SNUG_RUNS_H
 
-#include "heap/pages/fit.h"
+#include "heap/pages/tree.h"
 #include "platform/lock.h"
 
+/* The figures may be read without the lock. */
 struct runs {
-    struct lock lock;
-    size_t mapped_bytes; /* may be read without the lock */
-    struct fit_set dirty;
-    struct fit_set clean;
+    _Alignas(SNUG_CACHE_LINE) struct lock lock;
+    struct tree free;
+    size_t taken_bytes;
+    size_t marked_bytes[PAGE_MARKS]; /* of free pages */
+    size_t least_dirty, most_dirty;  /* since the policy last reset them */
+    size_t mapped_bytes;
+    size_t spans_in_kernel;
 };
 
 PROCESS_WIDE extern struct runs snug_private_runs;
 static struct runs *const runs = &snug_private_runs;
 
-/* Makes `span` describe this range, in the page map too. */
-void runs_place(struct span *span, uintptr_t start, size_t bytes);
+/* Takes the lock, with that many descriptors at hand. False, and no lock, if memory is out. */
+bool runs_lock_with(size_t descriptors);
+
+static inline void runs_unlock(void)
+{
+    lock_release(&runs->lock);
+}
+
+/* Makes a taken span of newly mapped memory, with no marks. Needs a descriptor. */
+struct span *runs_adopt(uintptr_t start, size_t bytes);
+
+/* Gives a taken span's pages every mark, or none. */
+void runs_mark(struct span *span, bool value);
+
+/* No system call is made under the lock. A taken span is sent to the kernel, and then either
+ * received again or, if it is no longer mapped, forgotten. One that may be unmapped goes without
+ * its marks, since another thread may map its addresses at once. */
+void runs_send(struct span *span);
+void runs_receive(struct span *span);
+void runs_forget(struct span *span);
+
+/* Whether any span ends, or starts, at `address`. */
+bool runs_adjoin_before(uintptr_t address);
+bool runs_adjoin_after(uintptr_t address);
 
 /* The free span that ends, or starts, at `address`; or NULL. */
 struct span *runs_free_before(uintptr_t address);
 struct span *runs_free_after(uintptr_t address);
 
-/* Makes a taken span free, and merges its neighbours into it. */
-void runs_put(struct span *span, enum span_state state);
+/* Frees a taken span whose pages have both marks. Frees one whose `marked_bytes` are right. */
+void runs_put_held(struct span *span);
+void runs_put(struct span *span);
 
-/* Makes a free span taken, whole. */
-void runs_take(struct span *span);
+/* Takes part of a free span. The result's `marked_bytes` are right, and the marks unchanged.
+ * Needs two descriptors. */
+struct span *runs_take(struct span *free, uintptr_t start, size_t bytes);
 
-/* Takes only this part of a free span. Needs two reserved descriptors. */
-void runs_take_part(struct span *span, uintptr_t start, size_t bytes);
-
-/* Grows a taken span by `bytes` from the free spans after it, which must have that many. */
-void runs_extend(struct span *span, size_t bytes);
-
-/* Frees all of a taken span but its first `bytes`. Needs a reserved descriptor. */
-void runs_shorten(struct span *span, size_t bytes, enum span_state state);
+/* Splits a taken span after `bytes`, and returns the tail; needs a descriptor. Joins two. */
+struct span *runs_split(struct span *span, size_t bytes);
+void runs_join(struct span *span, struct span *tail);
 
 #endif

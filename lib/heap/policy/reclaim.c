@@ -1,183 +1,236 @@
 #include "heap/policy/reclaim.h"
 
 #include "heap/caches/threads.h"
-#include "heap/pages/pages.h"
-#include "heap/slabs/central.h"
+#include "heap/pages/mapping.h"
+#include "heap/policy/chores.h"
+#include "heap/policy/forecast.h"
+#include "heap/records/fault.h"
+#include "heap/records/settings.h"
 
-#define BASE_CAP (32 * MIB)
-#define LARGEST_CAP_RAISE (256 * MIB)
-#define SMALLEST_STEP (256 * KIB)
+#define SMALL_BOUND (32 * MIB)       /* what a sleeping process keeps in free pages */
+#define UNTOUCHED_BOUND (1024 * MIB) /* the same, if they are not resident */
+#define TOLERANCE (4 * MIB)          /* what a growing one leaves unused */
+enum {
+    BOUND_SHARE = 32,    /* the bound grows by this share of the heap */
+    TOLERANCE_SHARE = 8, /* and the tolerance by this */
+    TRUST = 16,          /* how far a repeat may outgrow the last that was kept */
+    EPOCH_MILLISECONDS = 500,
+};
 
-enum { TICK_MICROSECONDS = 1000000, POLLS_PER_CLOCK_READ = 64 };
+/* All are estimates, so no lock covers them and a lost update does no harm. */
+PROCESS_WIDE struct policy {
+    size_t given_back; /* lately, and not taken again since */
+    size_t wanted;     /* what may be kept beyond the bound, having been taken again */
+    size_t outgrown;   /* `wanted` when more than that was last free */
+    size_t ceiling;    /* the footprint that the heap may reach without tidying */
+    size_t peak_resident;
+    uint32_t sampled_at; /* when that was read */
+    uint32_t epoch_start;
+} snug_private_policy;
 
-/* Rough costs of holding to the ceiling: of looking, and of fetching a released page again. They
- * are tolerated up to a share of the time. */
-enum { TIDY_MICROSECONDS = 25, PAGE_MICROSECONDS = 2, TOLERATED_SHARE = 20 };
+static struct policy *const policy = &snug_private_policy;
 
-struct reclaim snug_private_reclaim;
-static struct reclaim *const state = &snug_private_reclaim;
-
-static size_t spare_bytes(void)
+static size_t always_kept(void)
 {
-    return pages_dirty_bytes() + central_spare_bytes();
+    size_t keep = SNUG_PEEK(settings->keep);
+    return keep == KEEP_UNSET ? 0 : keep;
 }
 
-static size_t footprint(void)
+/* SIZE_MAX where even untouched memory is dear, since addresses are. */
+static size_t peak_resident(uint32_t now)
 {
-    return pages_taken_bytes() + pages_dirty_bytes();
-}
-
-static bool is_over_cap(size_t spare)
-{
-    return spare > BASE_CAP &&
-           spare > BASE_CAP + SNUG_PEEK(state->cap_raise) + excess(footprint(), spare) / 32;
-}
-
-/* The room between a peak and its ceiling. */
-static size_t step(void)
-{
-    return max_size(SNUG_PEEK(state->peak) / 32, SMALLEST_STEP);
-}
-
-static size_t release_down_to(size_t keep)
-{
-    central_retire_empty();
-    size_t released = central_spare_bytes() > keep / 2 ? central_purge(false) : 0;
-    return released + pages_release(excess(keep, central_spare_bytes()));
-}
-
-/* Passing a raised cap lowers it again, so a large enough free always ends under the base. */
-static void enforce_cap(void)
-{
-    lock_acquire(&state->lock);
-    if (is_over_cap(spare_bytes())) {
-        SNUG_POKE(state->cap_raise, 0);
-        size_t released = state->released_by_cap + release_down_to(BASE_CAP / 2);
-        SNUG_POKE(state->released_by_cap, min_size(released, LARGEST_CAP_RAISE));
+    if (now != SNUG_PEEK(policy->sampled_at) || SNUG_PEEK(policy->peak_resident) == 0) {
+        SNUG_POKE(policy->peak_resident,
+                  os_limits_addresses() ? SIZE_MAX : os_usage().peak_resident);
+        SNUG_POKE(policy->sampled_at, now);
     }
-    lock_release(&state->lock);
+    return SNUG_PEEK(policy->peak_resident);
 }
 
-static void lower_ceiling(void)
+/* A process that has never had twice the bound resident cannot be keeping more. Its free memory is
+ * mostly untouched. */
+static size_t bound_for(size_t free_bytes, uint32_t now)
 {
-    SNUG_POKE(state->peak, min_size(state->peak, footprint()));
-    SNUG_POKE(state->ceiling,
-              min_size(state->ceiling, footprint() + step() + state->ceiling_raise));
+    size_t bound = SMALL_BOUND + pages_taken_bytes() / BOUND_SHARE;
+    bool is_small = SNUG_PEEK(policy->peak_resident) <= 2 * SMALL_BOUND &&
+                    (free_bytes <= bound || peak_resident(now) <= 2 * SMALL_BOUND);
+    return is_small ? UNTOUCHED_BOUND : bound;
 }
 
-static void tick(void)
+static void note_given_back(size_t bytes)
 {
-    lock_acquire(&state->lock);
-    uint32_t now = os_microseconds();
-    if (now - state->last_tick >= TICK_MICROSECONDS) {
-        size_t unneeded = SNUG_PEEK(state->least_spare);
-        if (unneeded > step()) {
-            release_down_to(excess(spare_bytes(), unneeded / 2));
-            SNUG_POKE(state->cap_raise, excess(state->cap_raise, unneeded / 2));
-            state->ceiling_raise = excess(state->ceiling_raise, unneeded / 4);
-            lower_ceiling();
-        }
-        SNUG_POKE(state->released_by_cap, state->released_by_cap / 4);
-        SNUG_POKE(state->least_spare, spare_bytes());
-        SNUG_POKE(state->last_tick, now);
+    SNUG_POKE(policy->given_back, min_size(SNUG_PEEK(policy->given_back) + bytes, PTRDIFF_MAX));
+}
+
+/* Half of the pages that an epoch never needed go back. So do the unused pages of slabs that
+ * it left alone. The caches hand down all that they have, since a busy one soon refills. */
+static void end_epoch(uint32_t start, uint32_t now)
+{
+    size_t least, most;
+    if (!__atomic_compare_exchange_n(&policy->epoch_start, &start, now, false, __ATOMIC_RELEASE,
+                                     __ATOMIC_RELAXED))
+        return;
+    pages_reset_extremes(&least, &most);
+    if (start == 0 || pages_footprint() <= always_kept())
+        return;
+    size_t epochs = min_size((now - start) / EPOCH_MILLISECONDS, WORD_BITS - 1);
+    size_t wanted = SNUG_PEEK(policy->wanted);
+    size_t given_back = SNUG_PEEK(policy->given_back) >> epochs;
+    size_t unneeded = excess(least, always_kept());
+    SNUG_POKE(policy->wanted,
+              clamp_size(capped_product(most - least, 2), wanted >> epochs, wanted));
+    SNUG_POKE(policy->ceiling,
+              min_size(SNUG_PEEK(policy->ceiling), pages_taken_bytes() + most + given_back));
+    SNUG_POKE(policy->given_back, given_back);
+    note_given_back(unneeded - (unneeded >> epochs));
+    chores_order_release(unneeded - (unneeded >> epochs));
+    SNUG_POKE(centrals->epoch, (uint8_t)(SNUG_PEEK(centrals->epoch) + 1));
+    chores_order(COMPACT_STILL_SLABS | SPLIT_HUGE_PAGES);
+    chores_drain(DRAIN_ALL, 0);
+    threads_unmap_empty();
+}
+
+static size_t cache_capacity(void)
+{
+    return SNUG_PEEK(cache_totals->capacity_bytes) + SNUG_PEEK(centrals->idle_bytes);
+}
+
+/* Idle stacks go first. Then the largest halve, until they earn their share back by missing. */
+static void shrink_caches(size_t (*measure)(void), size_t bytes)
+{
+    chores_drain(DRAIN_IDLE, LARGEST_SHARE);
+    for (size_t share = SIZE_MAX; share >= PAGE && measure() > bytes;) {
+        share = min_size(min_size(SNUG_PEEK(cache_totals->share), share) / 2, bytes);
+        SNUG_POKE(cache_totals->share, max_size(share, PAGE));
+        chores_drain(DRAIN_ALL, share < PAGE ? 0 : share);
     }
-    lock_release(&state->lock);
 }
 
-/* Each thread keeps time for its own cache, and whichever is first does so for the heap. */
-static void follow_clock(void)
+/* A cached block can hold far more than its own bytes, by keeping a slab or a frame from emptying.
+ * So while much is free, the caches are emptied each time that an eighth as much has thinned. */
+static void unpin(size_t free_bytes, size_t bound)
 {
-    static SNUG_THREAD_LOCAL uint32_t own_tick;
-    uint32_t now = os_microseconds();
-    if (now - own_tick >= TICK_MICROSECONDS && threads_own_cache()) {
-        own_tick = now;
-        cache_shed_idle(threads_own_cache());
+    ptrdiff_t thinned = (ptrdiff_t)SNUG_PEEK(centrals->thinned_bytes);
+    bool is_due = free_bytes > bound && thinned > (ptrdiff_t)(max_size(free_bytes / 8, bound / 2));
+    bool is_stale =
+        thinned < -(ptrdiff_t)SMALL_BOUND || (free_bytes <= bound && thinned > (ptrdiff_t)bound);
+    if (is_due || is_stale)
+        SNUG_POKE(centrals->thinned_bytes, 0);
+    if (is_due)
+        chores_drain(DRAIN_ALL, 0);
+}
+
+/* Free pages beyond the bound are offered to the kernel if they are likely to be wanted again, and
+ * else released. More free than was ever wanted is no repeat, and all of it goes. */
+static void bound_pages(size_t bound, size_t freed_bytes)
+{
+    size_t wanted = SNUG_PEEK(policy->wanted);
+    bool is_wanted = excess(pages_free_bytes(PAGE_DIRTY), bound) <= wanted;
+    size_t surplus = excess(pages_free_bytes(PAGE_HELD), max_size(bound / 2, always_kept()));
+    size_t bytes = chores_sweep(is_wanted ? RELEASE_OFFER : RELEASE_HELD, UINTPTR_MAX,
+                                min_size(surplus, BYTES_PER_CALL + freed_bytes));
+    if (is_wanted)
+        return;
+    size_t offered =
+        wanted > 0 ? excess(pages_free_bytes(PAGE_DIRTY), bound / 2 + always_kept()) : 0;
+    note_given_back(bytes + offered);
+    if (wanted > 0) {
+        SNUG_POKE(policy->outgrown, wanted);
+        SNUG_POKE(policy->wanted, 0);
+        chores_order_release(offered);
     }
-    if (now - SNUG_PEEK(state->last_tick) >= TICK_MICROSECONDS)
-        tick();
 }
 
-void reclaim_poll(void)
+void reclaim_poll(size_t freed_bytes)
 {
-    static SNUG_THREAD_LOCAL unsigned char polls;
-    if (++polls % POLLS_PER_CLOCK_READ == 0)
-        follow_clock();
-    size_t spare = pages_dirty_bytes() + central_rough_spare_bytes();
-    if (spare < SNUG_PEEK(state->least_spare))
-        SNUG_POKE(state->least_spare, spare);
-    if (is_over_cap(spare))
-        enforce_cap();
+    fault_stop_if_noted();
+    size_t keep = SNUG_PEEK(settings->keep);
+    if (pages_mapped_bytes() <= FIRST_CHUNK && keep != 0)
+        return;
+    uint32_t epoch_start = __atomic_load_n(&policy->epoch_start, __ATOMIC_ACQUIRE);
+    uint32_t now = os_milliseconds();
+    if (now - epoch_start >= EPOCH_MILLISECONDS)
+        end_epoch(epoch_start, now);
+
+    size_t free_bytes = SNUG_PEEK(centrals->sparse_bytes) + pages_free_bytes(PAGE_DIRTY);
+    size_t bound = bound_for(max_size(cache_capacity(), free_bytes), now);
+    size_t budget = SNUG_ALIGN_DOWN(MIB, clamp_size(keep, MIB, 2 * bound));
+    if (SNUG_PEEK(centrals->idle_limit) != min_size(budget / 2, keep))
+        SNUG_POKE(centrals->idle_limit, min_size(budget / 2, keep));
+    if (cache_capacity() > budget)
+        shrink_caches(cache_capacity, budget - budget / 4);
+    bound = keep == KEEP_UNSET ? bound : keep;
+    unpin(free_bytes, max_size(bound, MIB));
+    bound += keep == KEEP_UNSET ? min_size(SNUG_PEEK(policy->wanted), SMALL_BOUND) : 0;
+    if (pages_free_bytes(PAGE_HELD) > bound)
+        bound_pages(bound, freed_bytes);
+    chores_work();
+    fault_stop_if_noted();
 }
 
-/* Back at the ceiling too soon and with no more in use, a workload needs more spare memory. One
- * that is growing pays for its own tidying, and loses the raise bit by bit. */
-static void move_ceiling(size_t in_use, size_t bytes)
+/* Each doubling of the threads adds half. Untouched bytes add nothing to the peak, but reuse soon
+ * touches the whole of a heap that is a quarter full, so only a sparser one earns more. */
+static size_t tolerance(void)
 {
-    uint32_t now = os_microseconds();
-    size_t raise = state->ceiling_raise;
-    if (in_use >= state->peak + step() / 2)
-        raise = excess(raise, (in_use - state->peak) / 2);
-    else if ((now - state->last_tidy) / TOLERATED_SHARE < state->tidy_cost)
-        raise += raise / 2 + max_size(min_size(bytes, LARGEST_CAP_RAISE), step());
-    state->ceiling_raise = min_size(raise, LARGEST_CAP_RAISE);
-    state->last_tidy = now;
-    state->tidy_cost = TIDY_MICROSECONDS;
-    SNUG_POKE(state->peak, max_size(state->peak, in_use));
-    SNUG_POKE(state->ceiling, state->peak + 2 * step() + state->ceiling_raise);
+    size_t footprint = pages_footprint();
+    size_t resident = peak_resident(os_milliseconds());
+    size_t sparseness = max_size(forecast_sparseness(), footprint / resident);
+    size_t halves = 2 + highest_bit(SNUG_PEEK(threads->owned_count) | 1);
+    size_t factor = clamp_size(capped_product(sparseness, sparseness) / 16, 1, sparseness);
+    size_t most = resident == SIZE_MAX ? SMALL_BOUND : UNTOUCHED_BOUND;
+    return footprint / TOLERANCE_SHARE +
+           min_size(capped_product(TOLERANCE / 2 * halves, factor), most);
 }
 
-static void charge_release(size_t bytes)
+static size_t ceiling_step(void)
 {
-    state->tidy_cost += (uint32_t)(min_size(bytes, LARGEST_CAP_RAISE) / PAGE) * PAGE_MICROSECONDS;
+    return TOLERANCE / 4 + pages_footprint() / BOUND_SHARE / 2;
 }
 
 bool reclaim_before_growth(size_t bytes)
 {
-    if (bytes <= excess(SNUG_PEEK(state->ceiling), footprint()))
+    if (bytes <= excess(max_size(SNUG_PEEK(policy->ceiling), TOLERANCE), pages_footprint()))
         return false;
-    lock_acquire(&state->lock);
-    struct cache *cache = threads_own_cache();
-    if (cache)
-        cache_shed(cache);
-    central_retire_empty();
-    move_ceiling(pages_taken_bytes(), bytes);
-    if (central_spare_bytes() > step() + state->ceiling_raise)
-        charge_release(central_purge(false));
-    lock_release(&state->lock);
+    size_t unused = tolerance();
+    if (SNUG_PEEK(centrals->sparse_bytes) > unused / 2) {
+        chores_order(COMPACT_SLABS);
+        chores_work();
+    }
+    size_t limit = unused - min_size(pages_free_bytes(PAGE_DIRTY), unused / 2);
+    size_t cached = cache_capacity() > limit / 2 ? drain_cached_bytes() : 0;
+    if (cached > limit)
+        shrink_caches(drain_cached_bytes, limit);
+    else if (cached > limit / 2)
+        chores_drain(DRAIN_OWN_IDLE, LARGEST_SHARE);
     return true;
 }
 
-void reclaim_after_growth(size_t bytes)
+/* At a new peak, free pages that were of no use are traded for the new ones. */
+void reclaim_after_growth(uintptr_t start, size_t bytes, bool was_tidied)
 {
-    if (SNUG_PEEK(state->released_by_cap) == 0 && footprint() <= SNUG_PEEK(state->ceiling))
-        return;
-    lock_acquire(&state->lock);
-    size_t wanted_again = min_size(bytes, state->released_by_cap);
-    SNUG_POKE(state->released_by_cap, state->released_by_cap - wanted_again);
-    SNUG_POKE(state->cap_raise, min_size(state->cap_raise + 2 * wanted_again, LARGEST_CAP_RAISE));
-    if (footprint() > state->ceiling) {
-        size_t in_use = pages_taken_bytes();
-        SNUG_POKE(state->peak, max_size(state->peak, in_use));
-        size_t tolerated = state->peak + step() + state->ceiling_raise;
-        charge_release(pages_release(tolerated - in_use));
-        SNUG_POKE(state->ceiling, tolerated + step());
+    size_t given_back = SNUG_PEEK(policy->given_back);
+    size_t wanted = SNUG_PEEK(policy->wanted);
+    size_t again = SNUG_PEEK(settings->keep) == 0 ? 0 : min_size(bytes, given_back);
+    size_t credible = capped_product(max_size(SNUG_PEEK(policy->outgrown), SMALL_BOUND), TRUST);
+    if (again > 0) {
+        SNUG_POKE(policy->given_back, given_back - again);
+        SNUG_POKE(policy->wanted, wanted + min_size(2 * again, excess(credible, wanted)));
     }
-    lock_release(&state->lock);
+    size_t ceiling = SNUG_PEEK(policy->ceiling);
+    if (!was_tidied || pages_footprint() <= ceiling)
+        return;
+    size_t surplus = excess(pages_free_bytes(PAGE_DIRTY), max_size(tolerance(), always_kept()));
+    chores_sweep(RELEASE_DIRTY, start,
+                 min_size(min_size(pages_footprint() - ceiling, bytes), surplus));
+    SNUG_POKE(policy->ceiling, max_size(ceiling, pages_footprint()) + ceiling_step());
 }
 
-size_t reclaim_everything(void)
+bool reclaim_spares_addresses(void)
 {
-    struct cache *cache = threads_own_cache();
-    if (cache)
-        cache_reset(cache);
-    threads_trim();
-    lock_acquire(&state->lock);
-    central_retire_empty();
-    size_t released = central_purge(true) + pages_release(0);
-    SNUG_POKE(state->cap_raise, 0);
-    SNUG_POKE(state->released_by_cap, 0);
-    state->ceiling_raise = 0;
-    lower_ceiling();
-    lock_release(&state->lock);
-    return released;
+    return SNUG_PEEK(policy->peak_resident) == SIZE_MAX;
+}
+
+size_t reclaim_headroom(void)
+{
+    return excess(SNUG_PEEK(policy->ceiling), pages_footprint() + ceiling_step());
 }

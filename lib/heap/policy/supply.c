@@ -1,117 +1,101 @@
 #include "heap/policy/supply.h"
 
-#include "heap/pages/pages.h"
+#include "heap/pages/huge.h"
+#include "heap/pages/mapping.h"
+#include "heap/pages/release.h"
+#include "heap/policy/chores.h"
 #include "heap/policy/reclaim.h"
 #include "heap/records/settings.h"
 #include "heap/slabs/central.h"
-#include "heap/slabs/slab.h"
+#include "platform/task.h"
 
-/* Slabs of blocks up to this size fill whatever the program does, since every block gets a seal. */
-#define DENSE_BLOCK_BYTES (8 * KIB)
-#define POPULATE_FROM (512 * KIB)
-
-/* How much to make resident when a dense slab finds no resident pages; may be 0. Doing so ahead of
- * use is several times cheaper than a fault per page, and a huge page is cheaper again. What is
- * ahead is unused, so it stays a small share of the dense slabs, until the heap is so large, or has
- * so many busy classes, that a huge page will soon be full. */
-static size_t bytes_ahead(void)
+/* The unused end of a huge page may be a small share of the heap for each busy class, which leaves
+ * about as much unused anyway; or what the next two blocks would take; or anything that does not
+ * raise the peak. */
+static size_t slack_allowed(struct purpose purpose)
 {
-    size_t dense = 0;
-    size_t demand = 0;
-    for (size_t shard = 0; shard <= centrals->last_shard; shard++) {
-        for (size_t size_class = size_class_of(DENSE_BLOCK_BYTES - 1); size_class > 0;
-             size_class--) {
-            size_t bytes = SNUG_PEEK(central_of(shard, size_class)->slab_bytes);
-            dense += bytes;
-            demand += min_size(bytes / 2, FULL_SLAB_BYTES);
-        }
-    }
-    if (settings->huge_pages == HUGE_PAGES_AUTO && demand + dense / 64 >= OS_HUGE_PAGE)
-        return OS_HUGE_PAGE;
-    if (dense < POPULATE_FROM || settings->huge_pages == HUGE_PAGES_ALWAYS)
+    enum { SHARE_PER_CLASS = 64, MOST_CLASSES = 16 };
+    size_t classes = clamp_size(SNUG_PEEK(centrals->busy_classes), 1, MOST_CLASSES);
+    return pages_taken_bytes() / SHARE_PER_CLASS * classes +
+           2 * min_size(purpose.block_bytes, FRAME) + reclaim_headroom();
+}
+
+static struct page_grant take_in_shortage(const struct page_request *request)
+{
+    chores_trim();
+    while (SNUG_PEEK(runs->spans_in_kernel) > 0 && !snug_private_holds_all_locks)
+        task_yield();
+    struct page_grant grant = pages_take(request, GROW_SMALL_PAGES);
+    if (grant.span)
+        return grant;
+    release_addresses(true);
+    return pages_take(request, GROW_SMALL_PAGES);
+}
+
+/* Small pages cost a fifth less in one call than in a fault each. A slab that is longer than the
+ * usual may wait long for its last blocks, and is left alone. Returns the bytes. */
+static size_t populate(const struct page_grant *grant, struct purpose purpose)
+{
+    enum { FEWEST_PAGES = 8 };
+    uintptr_t start = SNUG_ALIGN_UP(settings->os_page, grant->dirty_end);
+    size_t bytes = excess(SNUG_ALIGN_DOWN(settings->os_page, span_end(grant->span)), start);
+    if (bytes < FEWEST_PAGES * settings->os_page || pages_mapped_bytes() <= FIRST_CHUNK ||
+        bytes > max_size(2 * FULL_SLAB_BYTES, min_size(purpose.block_bytes, 2 * FRAME) + PAGE))
         return 0;
-    return SNUG_ALIGN_UP(PAGE, min_size(dense / 128, OS_HUGE_PAGE / 4));
+    os_populate((void *)start, bytes);
+    forecast_note_populated(bytes);
+    return bytes;
 }
 
-/* Adds resident free pages to the page heap: at least `bytes`, at `align`. */
-static void populate(size_t align, size_t bytes)
+/* In a sparse heap, each place where a block has ever started costs a page. Coarser lengths make
+ * large blocks start in fewer. */
+static struct page_request coarsen(struct page_request request, struct purpose purpose)
 {
-    size_t ahead = bytes_ahead();
-    bool huge = ahead == OS_HUGE_PAGE;
-    if (ahead == 0)
-        return;
-    bytes = SNUG_ALIGN_UP(settings->os_page, max_size(bytes, ahead));
-    struct span *span =
-        pages_take_clean(huge ? OS_HUGE_PAGE : max_size(align, settings->os_page), bytes);
+    enum { STEPS_PER_DOUBLING = 8 };
+    if (purpose.block_bytes <= LARGEST_SHARED_BYTES || request.to_extend ||
+        request.bytes > PTRDIFF_MAX / 2 || forecast_sparseness() < STEPS_PER_DOUBLING ||
+        reclaim_spares_addresses())
+        return request;
+    size_t step = ((size_t)1 << highest_bit(request.bytes)) / STEPS_PER_DOUBLING;
+    request.least = request.bytes = SNUG_ALIGN_UP(step, request.bytes);
+    return request;
+}
+
+struct page_grant supply_pages(const struct page_request *request, struct purpose purpose)
+{
+    struct page_request usual = coarsen(*request, purpose);
+    struct page_grant grant = pages_take(&usual, GROW_NOT);
+    bool was_tidied = !grant.span && reclaim_before_growth(usual.bytes);
+    if (was_tidied)
+        grant = pages_take(&usual, GROW_NOT);
+    if (grant.span)
+        return grant;
+    enum page_growth growth = forecast_growth(purpose, slack_allowed(purpose));
+    grant = pages_take(&usual, growth);
+    if (!grant.span && !request->to_extend)
+        grant = take_in_shortage(request);
+    if (grant.span) {
+        reclaim_after_growth(span_start(grant.span), grant.clean_bytes, was_tidied);
+        bool populates = growth >= GROW_HUGE_WITHIN && grant.huge_bytes == 0;
+        forecast_note(purpose, grant.clean_bytes,
+                      populates ? populate(&grant, purpose) : grant.huge_bytes);
+    }
+    return grant;
+}
+
+/* The advice covers the whole span, which must stay one mapping if it is to move again. */
+struct span *supply_by_moving(struct span *span, size_t align, size_t bytes)
+{
+    struct purpose purpose = {bytes, false};
+    size_t growth = bytes - span->bytes;
+    bool was_tidied = reclaim_before_growth(growth);
+    bool is_huge = forecast_growth(purpose, 0) >= GROW_HUGE_WITHIN;
+    span = mapping_move(span, align, bytes);
     if (!span)
-        return;
-    (huge ? os_populate_huge : os_populate)(span_memory(span), bytes);
-    reclaim_after_growth(bytes);
-    pages_free(span);
-}
-
-static struct span *take_resident(size_t align, size_t bytes)
-{
-    struct span *span = pages_take_dirty(align, bytes);
-    return !span && reclaim_before_growth(bytes) ? pages_take_dirty(align, bytes) : span;
-}
-
-static struct span *take_new(size_t align, size_t bytes, size_t *dirty_bytes)
-{
-    struct span *span = pages_take_mixed(align, bytes, dirty_bytes);
-    if (!span) {
-        reclaim_everything();
-        span = pages_take_clean(align, bytes);
-    }
-    if (!span) {
-        pages_unmap_clean();
-        span = pages_take_clean(align, bytes);
-    }
-    if (span)
-        reclaim_after_growth(bytes - *dirty_bytes);
+        return NULL;
+    if (is_huge)
+        huge_allow(span_start(span), span_end(span));
+    reclaim_after_growth(span_start(span), growth, was_tidied);
+    forecast_note(purpose, growth, is_huge ? growth : 0);
     return span;
-}
-
-struct span *supply_span(size_t align, size_t bytes, size_t *dirty_bytes)
-{
-    struct span *span = take_resident(align, bytes);
-    *dirty_bytes = bytes;
-    return span ? span : take_new(align, bytes, dirty_bytes);
-}
-
-struct span *supply_slab(size_t shard, size_t size_class)
-{
-    size_t size = size_class_bytes(size_class);
-    size_t align = max_size(snug_alignment_of(size), PAGE);
-    size_t bytes =
-        slab_choose_bytes(size_class, SNUG_PEEK(central_of(shard, size_class)->slab_bytes));
-    struct span *span = take_resident(align, bytes);
-    if (!span && size <= DENSE_BLOCK_BYTES) {
-        populate(align, bytes);
-        span = pages_take_dirty(align, bytes);
-    }
-    size_t dirty_bytes;
-    return span ? span : take_new(align, bytes, &dirty_bytes);
-}
-
-bool supply_extend(struct span *span, size_t bytes)
-{
-    size_t dirty_before = pages_dirty_bytes();
-    size_t growth = bytes - span->bytes;
-    if (!pages_resize(span, bytes))
-        return false;
-    size_t new_bytes = excess(growth, excess(dirty_before, pages_dirty_bytes()));
-    if (new_bytes > 0)
-        reclaim_after_growth(new_bytes);
-    return true;
-}
-
-bool supply_remap(struct span *span, size_t bytes)
-{
-    size_t growth = bytes - span->bytes;
-    reclaim_before_growth(growth);
-    if (!pages_remap(span, bytes))
-        return false;
-    reclaim_after_growth(growth);
-    return true;
 }

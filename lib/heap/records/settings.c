@@ -8,6 +8,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #define LARGEST_MIN_ALIGN (2 * MIB)
 
@@ -47,6 +48,34 @@ static enum huge_pages read_huge_pages(void)
     return HUGE_PAGES_AUTO;
 }
 
+/* Accepts 64M, 64m, 64MB, 64 MiB and the like. Every unit is a power of 1024. */
+static size_t read_keep(void)
+{
+    static const char units[] = "kmgt";
+    const char *text = variable("SNUG_KEEP");
+    if (!text)
+        return KEEP_UNSET;
+    if (strcasecmp(text, "all") == 0)
+        return KEEP_ALL;
+    char *end;
+    unsigned long long count = strtoull(text, &end, 10);
+    end += strspn(end, " ");
+    const char *unit = *end ? strchr(units, *end | ' ') : NULL;
+    if (unit)
+        end += strcasecmp(end + 1, "ib") == 0 ? 2 : 1;
+    if (*text >= '0' && *text <= '9' && (!*end || strcasecmp(end, "b") == 0)) {
+        int shift = unit ? 10 * (int)(unit - units + 1) : 0;
+        return count > (unsigned long long)KEEP_ALL >> shift ? KEEP_ALL : (size_t)(count << shift);
+    }
+    message_print("SNUG_KEEP=%.100s is not a size such as 64M, or all; ignoring it", text);
+    return KEEP_UNSET;
+}
+
+void settings_set_keep(size_t bytes)
+{
+    SNUG_POKE(snug_private_settings.keep, min_size(bytes, KEEP_ALL));
+}
+
 void settings_read(void)
 {
     KEEP_ERRNO;
@@ -54,6 +83,7 @@ void settings_read(void)
     const char *report = variable("SNUG_REPORT");
     read->min_align = read_min_align();
     read->os_page = os_page_size();
+    read->keep = read_keep();
     read->huge_pages = read_huge_pages();
     read->reporting = report && report_start(report);
     read->under_memcheck = memcheck_is_running();

@@ -5,39 +5,69 @@
 _Static_assert((int)LONE_CLASS < SNUG_CLASS_SLOTS, "every class needs a slot");
 
 struct snug_tables snug_private_tables;
+PROCESS_WIDE size_t snug_private_stagger_steps;
 
 static size_t compute_bytes(size_t size_class)
 {
     if (size_class <= LAST_LINEAR_CLASS)
         return size_class * QUANTUM;
+    if (size_class_is_staggered(size_class))
+        size_class -= TWIN_DISTANCE;
     return scale_value(scale_step(LINEAR_BYTES) + size_class - LAST_LINEAR_CLASS);
 }
 
-/* Just over 2^32 / size. An offset in a slab times this has the block's index in its high word.
- * The low word is under a page for a multiple of the size under a page, and for no other distance
- * within a page either way: each step off a multiple adds the reciprocal, which exceeds a page. */
-static uint32_t compute_reciprocal(size_t bytes)
+/* Just over 2^32 / stride. An offset in a slab times this has the block's index in its high word.
+ * The low word is under a page for a multiple of the stride under a page, and for no other distance
+ * within a page either way: each step off a multiple adds the reciprocal, a page or more. */
+static uint32_t compute_reciprocal(size_t stride)
 {
-    return (uint32_t)(((uint64_t)1 << 32) / bytes) + 1;
+    return (uint32_t)(((uint64_t)1 << 32) / stride) + 1;
 }
 
 void size_class_start(void)
 {
     struct snug_tables *tables = &snug_private_tables;
     for (size_t size_class = FIRST_CLASS; size_class <= LAST_CLASS; size_class++) {
-        size_t bytes = compute_bytes(size_class);
-        tables->size[size_class] = (uint32_t)bytes;
-        tables->reciprocal[size_class] = compute_reciprocal(bytes);
+        tables->size[size_class] = (uint32_t)compute_bytes(size_class);
+        tables->reciprocal[size_class] = compute_reciprocal(size_class_stride(size_class));
     }
     tables->reciprocal[LONE_CLASS] = compute_reciprocal(PAGE);
 }
 
+size_t size_class_at_index(size_t index)
+{
+    for (size_t size_class = FIRST_CLASS; size_class <= LAST_ORDINARY_CLASS; size_class++) {
+        size_t twin = size_class_of(STAGGER, size_class_bytes(size_class) - 1);
+        if (index-- == 0)
+            return size_class;
+        if (twin != size_class && index-- == 0)
+            return twin;
+    }
+    return NO_CLASS;
+}
+
+static void publish_for(size_t align, size_t size_class)
+{
+    size_t end = size_class_bytes(size_class);
+    size_t least = settings->min_align;
+    if (SNUG_PEEK(*snug_class_entry(align, end - 1)) != NO_CLASS)
+        return;
+    for (; end > 0 && size_class_of(max_size(align, least), (end - 1) | (least - 1)) == size_class;
+         end -= QUANTUM)
+        SNUG_POKE(*snug_class_entry(align, end - 1), (uint16_t)size_class);
+}
+
 void size_class_publish(size_t size_class)
 {
-    uint8_t *class_of = snug_private_tables.class_of;
-    size_t end = size_class_bytes(size_class) / QUANTUM;
-    if (SNUG_PEEK(class_of[end - 1]) != NO_CLASS)
-        return;
-    while (end > 0 && size_class_of((end * QUANTUM - 1) | (settings->min_align - 1)) == size_class)
-        SNUG_POKE(class_of[--end], (uint8_t)size_class);
+    publish_for(STAGGER, size_class);
+    publish_for(2 * STAGGER, size_class);
+}
+
+/* Half a page of offsets keeps hundreds of arrays apart, and less often costs a block one more
+ * page. A lost update does no harm. */
+size_t size_class_next_stagger(size_t blocks)
+{
+    size_t step = SNUG_PEEK(snug_private_stagger_steps);
+    SNUG_POKE(snug_private_stagger_steps, step + (blocks | 1));
+    return STAGGER + step * STAGGER % (PAGE / 2);
 }

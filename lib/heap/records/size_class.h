@@ -1,20 +1,27 @@
-/* Block sizes: every multiple of 16 up to 1 KiB, then 16 even steps per doubling up to 128 KiB
- * and 8 up to 1 MiB, where an unused tail is whole pages and stays out of memory.
- * Steps are powers of two, so rounding a multiple of any alignment to a class keeps it one. */
+/* Block sizes: every multiple of 16 up to 1 KiB, then 16 even steps per doubling up to 1 MiB.
+ *
+ * A block of an ordinary class is aligned to the lowest set bit of its size. Steps are powers of
+ * two, so rounding a multiple of any alignment to a class keeps it one.
+ *
+ * Arrays that are aligned alike compete for the same few sets of the processor's cache. So each
+ * large class has a staggered twin, of the same size, for requests that need little alignment. */
 #ifndef SNUG_SIZE_CLASS_H
 #define SNUG_SIZE_CLASS_H
 
 #include "heap/records/units.h"
 
 #define LINEAR_BYTES KIB
-#define FINE_BYTES (128 * KIB)
 #define LARGEST_CLASS_BYTES ((size_t)SNUG_LARGEST_CLASS)
+#define STAGGER ((size_t)SNUG_STAGGER)
 
 enum {
     NO_CLASS,
     FIRST_CLASS,
     LAST_LINEAR_CLASS = LINEAR_BYTES / QUANTUM,
-    LAST_CLASS = LAST_LINEAR_CLASS + 10 * 16,
+    PAGE_CLASS = LAST_LINEAR_CLASS + 2 * 16,
+    LAST_ORDINARY_CLASS = PAGE_CLASS + 8 * 16,
+    TWIN_DISTANCE = LAST_ORDINARY_CLASS + 1 - PAGE_CLASS,
+    LAST_CLASS = LAST_ORDINARY_CLASS + TWIN_DISTANCE,
     LONE_CLASS, /* marks a block of any size that is a span by itself */
 };
 
@@ -23,33 +30,51 @@ void size_class_start(void);
 /* Lets the fast paths find this class. Its part of their table takes no memory until then. */
 void size_class_publish(size_t size_class);
 
-/* The smallest class whose blocks have a byte at offset `last_byte`. */
-static inline size_t size_class_of(size_t last_byte)
-{
-    if (last_byte < LINEAR_BYTES)
-        return FIRST_CLASS + last_byte / QUANTUM;
-    size_t step =
-        scale_step(last_byte) | (last_byte >= FINE_BYTES); /* every other class is unused */
-    return LAST_LINEAR_CLASS + 1 + step - scale_step(LINEAR_BYTES);
-}
-
 /* 0 for NO_CLASS and LONE_CLASS. */
 static inline size_t size_class_bytes(size_t size_class)
 {
     return snug_private_tables.size[size_class];
 }
 
-/* `bytes` divided by the size, without a division. Exact for a slab's multiples of the
- * size, and otherwise at most one over. */
+/* The smallest class whose blocks have a byte at offset `last_byte`, and are at `align`. */
+static inline size_t size_class_of(size_t align, size_t last_byte)
+{
+    if (last_byte < LINEAR_BYTES)
+        return FIRST_CLASS + last_byte / QUANTUM;
+    size_t size_class = LAST_LINEAR_CLASS + 1 + scale_step(last_byte) - scale_step(LINEAR_BYTES);
+    bool would_collide = size_class >= PAGE_CLASS && size_class_bytes(size_class) % KIB == 0;
+    return would_collide && align <= STAGGER ? size_class + TWIN_DISTANCE : size_class;
+}
+
+/* The classes in order of size, each before its twin. NO_CLASS past the end. */
+size_t size_class_at_index(size_t index);
+
+static inline bool size_class_is_staggered(size_t size_class)
+{
+    return size_class > LAST_ORDINARY_CLASS;
+}
+
+static inline size_t size_class_alignment(size_t size_class)
+{
+    return size_class_is_staggered(size_class) ? STAGGER
+                                               : snug_alignment_of(size_class_bytes(size_class));
+}
+
+/* From one block's start to the next's. */
+static inline size_t size_class_stride(size_t size_class)
+{
+    return size_class_bytes(size_class) + (size_class_is_staggered(size_class) ? STAGGER : 0);
+}
+
+/* `bytes` divided by the stride, without a division. Exact for a slab's multiples of the stride,
+ * and otherwise close. */
 static inline size_t size_class_blocks_in(size_t size_class, size_t bytes)
 {
     return (size_t)((uint64_t)bytes * snug_private_tables.reciprocal[size_class] >> 32);
 }
 
-/* About the memory that one block keeps resident when it has its pages to itself. */
-static inline size_t size_class_pinned_bytes(size_t size_class)
-{
-    return max_size(size_class_bytes(size_class), PAGE);
-}
+/* The offset in its page at which the next staggered span's first block starts. Never 0. `blocks`
+ * is how many follow it, each one step further on. */
+size_t size_class_next_stagger(size_t blocks);
 
 #endif

@@ -10,6 +10,7 @@
 #define QUANTUM ((size_t)1 << SNUG_QUANTUM_BITS)
 #define PAGE ((size_t)1 << SNUG_PAGE_BITS)
 #define WORD_BITS (sizeof(size_t) * CHAR_BIT)
+#define FRAME OS_HUGE_PAGE /* an aligned range that one huge page could fill */
 
 static inline size_t min_size(size_t a, size_t b)
 {
@@ -30,6 +31,13 @@ static inline size_t clamp_size(size_t value, size_t low, size_t high)
 static inline size_t excess(size_t a, size_t b)
 {
     return a > b ? a - b : 0;
+}
+
+/* The product, or SIZE_MAX if that is less. */
+static inline size_t capped_product(size_t a, size_t b)
+{
+    size_t product;
+    return __builtin_mul_overflow(a, b, &product) ? SIZE_MAX : product;
 }
 
 /* Both need a word with a bit set. */

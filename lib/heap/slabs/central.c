@@ -1,213 +1,383 @@
 #include "heap/slabs/central.h"
 
-#include "heap/pages/pages.h"
+#include "heap/records/fault.h"
 #include "heap/records/pagemap.h"
-#include "heap/slabs/slab.h"
-#include "platform/message.h"
 
-/* A shard lends to others from this much free room in part-filled slabs. Empty slabs reach other
- * shards through the page heap. */
-#define SURPLUS_BYTES (4 * FULL_SLAB_BYTES)
+/* A shard lends to others from this much free room. */
+#define SURPLUS_BYTES (2 * FULL_SLAB_BYTES)
 
 struct centrals snug_private_centrals;
 
-static void publish_spare(struct central *central, size_t spare)
+/* `bytes` wraps, so it can subtract too. */
+static void add_slab_bytes(struct central *central, size_t bytes)
 {
-    size_t change = spare - central->spare_bytes;
-    size_t before = counter_add(&centrals->shards[central->shard].spare_bytes, change);
-    size_t megabytes = (before + change) / MIB - before / MIB;
-    if (megabytes != 0)
-        counter_add(&centrals->spare_megabytes, megabytes);
-    SNUG_POKE(central->spare_bytes, spare);
+    size_t sum = central->slab_bytes + bytes;
+    size_t change = (size_t)(sum >= BUSY_CLASS_BYTES) - (central->slab_bytes >= BUSY_CLASS_BYTES);
+    if (change != 0)
+        counter_add(&centrals->busy_classes, change);
+    SNUG_POKE(central->slab_bytes, sum);
 }
 
-/* Every change to a class ends here, so the process-wide figure follows it. */
-static inline void settle_and_unlock(struct central *central)
+static void unlist_slab(struct central *central, struct span *slab)
 {
-    central->touched_bytes = min_size(central->touched_bytes, central->slab_bytes);
-    size_t occupied = excess(central->touched_bytes, central->empty_bytes);
-    bool scattered =
-        occupied > (uint64_t)central->lent * size_class_pinned_bytes(central->size_class) * 4;
-    size_t spare = central->empty_bytes + (scattered ? occupied : 0);
-    if (spare != central->spare_bytes)
-        publish_spare(central, spare);
-    lock_release(&central->lock);
+    list_remove(slab->is_sparse ? &central->sparse : &central->partial, &slab->link);
+    if (slab->is_sparse)
+        counter_add(&centrals->sparse_bytes, 0 - slab->bytes);
+    slab->is_sparse = false;
 }
 
-/* The first partial slab, making one of an empty slab if need be; or NULL. */
-static struct span *next_slab(struct central *central)
+static void retire_slab(struct central *central, struct span *slab)
 {
-    struct span *slab = list_first(&central->partial);
-    if (!slab && (slab = list_first(&central->empty))) {
+    add_slab_bytes(central, 0 - slab->bytes);
+    slab_dissolve(slab);
+    pages_free(slab);
+}
+
+/* For a slab that is on no list. */
+static void file_slab(struct central *central, struct span *slab, bool is_sparse)
+{
+    slab->sparse_at = slab->lent / 2;
+    slab->is_sparse = is_sparse && slab->lent > 0;
+    if (slab->is_sparse) {
+        slab->epoch = SNUG_PEEK(centrals->epoch);
+        list_append(&central->sparse, &slab->link);
+        counter_add(&centrals->sparse_bytes, slab->bytes);
+    } else if (slab->lent > 0) {
+        if (slab->lent < slab->capacity)
+            list_append(&central->partial, &slab->link);
+    } else if (is_sparse && SNUG_PEEK(centrals->idle_bytes) < SNUG_PEEK(centrals->idle_limit)) {
+        list_prepend(&central->empty, &slab->link);
+        SNUG_POKE(central->empty_pages, central->empty_pages + (uint32_t)(slab->bytes / PAGE));
+        counter_add(&centrals->idle_bytes, slab->bytes);
+    } else {
+        retire_slab(central, slab);
+    }
+}
+
+static struct span *take_empty(struct central *central)
+{
+    struct span *slab = list_first(&central->empty);
+    if (slab) {
         list_remove(&central->empty, &slab->link);
-        list_append(&central->partial, &slab->link);
-        central->empty_bytes -= slab->bytes;
+        SNUG_POKE(central->empty_pages, central->empty_pages - (uint32_t)(slab->bytes / PAGE));
+        counter_add(&centrals->idle_bytes, 0 - slab->bytes);
     }
     return slab;
 }
 
-static size_t take_and_unlock(struct central *central, void **blocks, size_t count)
+/* The first partial slab, making one of a sparse or an empty slab if need be; or NULL. */
+static struct span *next_slab(struct central *central)
 {
+    struct span *slab = list_first(&central->partial);
+    if (slab)
+        return slab;
+    if ((slab = list_first(&central->sparse)))
+        unlist_slab(central, slab);
+    else if ((slab = take_empty(central)))
+        counter_add(&centrals->thinned_bytes, 0 - slab->bytes);
+    if (slab)
+        list_append(&central->partial, &slab->link);
+    return slab;
+}
+
+/* No block is touched under the lock: it may be far from the processor, or not yet resident. */
+static struct chain take_and_unlock(struct central *central, size_t size_class, size_t count)
+{
+    void *blocks[LARGEST_BATCH];
     size_t taken = 0;
+    struct fresh_blocks fresh = {0};
     struct span *slab;
-    while (taken < count && (slab = next_slab(central))) {
+    while (taken < count && fresh.count == 0 && (slab = next_slab(central))) {
         taken += slab_take(slab, blocks + taken, count - taken);
+        if (taken < count && slab->lent < slab->capacity)
+            fresh = slab_carve(slab, count - taken);
+        slab->sparse_at = slab->lent / 2;
         if (slab->lent == slab->capacity)
             list_remove(&central->partial, &slab->link);
     }
-    SNUG_POKE(central->lent, central->lent + taken);
-    central->touched_bytes += taken * size_class_pinned_bytes(central->size_class);
-    settle_and_unlock(central);
-    return taken;
-}
+    SNUG_POKE(central->lent, central->lent + taken + fresh.count);
+    lock_release(&central->lock);
 
-static size_t borrow(size_t size_class, void **blocks, size_t count)
-{
-    for (size_t shard = 0; shard <= centrals->last_shard; shard++) {
-        struct central *central = central_of(shard, size_class);
-        if (central_free_bytes(central, size_class) < SURPLUS_BYTES)
-            continue;
-        lock_acquire(&central->lock);
-        if (central_free_bytes(central, size_class) >= SURPLUS_BYTES + central->empty_bytes &&
-            list_first(&central->partial))
-            return take_and_unlock(central, blocks, count);
-        lock_release(&central->lock);
+    struct chain chain = {fresh.count ? slab_link_fresh(fresh, size_class) : NULL,
+                          taken + fresh.count};
+    for (; taken > 0; chain.first = blocks[--taken]) {
+        if (SNUG_UNLIKELY(!snug_is_sealed(blocks[taken - 1])))
+            fault_note("corrupted free list", blocks[taken - 1]);
+        snug_seal(blocks[taken - 1], chain.first);
     }
-    return 0;
+    return chain;
 }
 
-size_t central_take(size_t shard, size_t size_class, void **blocks, size_t count,
-                    struct span *fresh)
+static bool has_surplus(const struct central *central, size_t size_class)
+{
+    return SNUG_PEEK(central->empty_pages) > 0 ||
+           SNUG_PEEK(central->slab_bytes) >
+               SNUG_PEEK(central->lent) * size_class_stride(size_class) +
+                   max_size(SURPLUS_BYTES, SNUG_PEEK(central->slab_bytes) / 16);
+}
+
+static struct chain borrow(size_t size_class, size_t count)
+{
+    struct chain chain = {0};
+    for (size_t shard = 0; shard <= centrals->last_shard && chain.count == 0; shard++) {
+        struct central *central = central_of(shard, size_class);
+        if (has_surplus(central, size_class)) {
+            lock_acquire(&central->lock);
+            chain = take_and_unlock(central, size_class, count);
+        }
+    }
+    return chain;
+}
+
+struct chain central_take(size_t shard, size_t size_class, size_t count, struct span *fresh)
 {
     struct central *central = central_of(shard, size_class);
     lock_acquire(&central->lock);
+    SNUG_POKE(central->has_missed, true);
     if (fresh) {
-        central->shard = fresh->shard = (uint8_t)shard;
-        central->size_class = (uint8_t)size_class;
-        slab_format(fresh, size_class);
+        slab_format(fresh, size_class, shard);
         list_prepend(&central->partial, &fresh->link);
-        SNUG_POKE(central->slab_bytes, central->slab_bytes + fresh->bytes);
-        central->touched_bytes += fresh->bytes;
+        add_slab_bytes(central, fresh->bytes);
+        counter_add(&centrals->thinned_bytes, 0 - fresh->bytes);
     }
-    size_t taken = take_and_unlock(central, blocks, count);
-    return taken > 0 ? taken : borrow(size_class, blocks, count);
+    struct chain chain = take_and_unlock(central, size_class, count);
+    return chain.count > 0 ? chain : borrow(size_class, count);
 }
 
-static struct span *slab_of(const void *block)
-{
-    return *pagemap_span((uintptr_t)block);
-}
-
-/* Returns how many of the leading blocks belonged to the slab. */
-static size_t put_run(struct central *central, struct span *slab, void *const *blocks, size_t count)
+static void note_return(struct central *central, struct span *slab, size_t count)
 {
     bool was_full = slab->lent == slab->capacity;
-    size_t put = slab->size_class == central->size_class ? slab_put(slab, blocks, count) : 0;
-    if (put == 0) /* its slab is gone, so another copy of it came back before */
-        message_abort("double free", blocks[0]);
-
-    if (slab->lent == 0) {
+    slab->lent = (uint16_t)(slab->lent - count);
+    if (slab->lent <= slab->sparse_at) {
+        counter_add(&centrals->thinned_bytes, slab->bytes);
         if (!was_full)
-            list_remove(&central->partial, &slab->link);
-        list_prepend(&central->empty, &slab->link);
-        central->empty_bytes += slab->bytes;
+            unlist_slab(central, slab);
+        file_slab(central, slab, true);
     } else if (was_full) {
         list_append(&central->partial, &slab->link);
+    } else if (slab->is_sparse && slab->epoch != SNUG_PEEK(centrals->epoch)) {
+        slab->epoch = SNUG_PEEK(centrals->epoch);
+        list_remove(&central->sparse, &slab->link);
+        list_append(&central->sparse, &slab->link);
     }
-    return put;
+}
+
+/* Returns how many of the leading blocks were the slab's; 0 after a fault. */
+static size_t put_run(struct span *slab, void *const *blocks, size_t count)
+{
+    uintptr_t first = span_start(slab) + slab->offset;
+    size_t bytes = span_end(slab) - first;
+    uint64_t reciprocal = snug_private_tables.reciprocal[slab->size_class];
+    size_t done = 0;
+    for (; done < count && (uintptr_t)blocks[done] - first < bytes; done++) {
+        size_t index = (size_t)(((uintptr_t)blocks[done] - first) * reciprocal >> 32);
+        size_t *word = &slab->free_blocks[index / WORD_BITS];
+        if (SNUG_UNLIKELY(*word & bitmap_bit(index)))
+            break;
+        *word |= bitmap_bit(index);
+    }
+    return done;
 }
 
 /* Each pass serves the first block's shard, and gathers the other shards' blocks for the next. */
-size_t central_put(size_t size_class, void **blocks, size_t count)
+static size_t put_blocks(size_t size_class, void **blocks, size_t count)
 {
     size_t turns = 0;
     while (count > 0) {
-        size_t shard = slab_of(blocks[0])->shard;
+        size_t shard = SNUG_PEEK(pagemap_page((uintptr_t)blocks[0])->shard);
         struct central *central = central_of(shard, size_class);
         size_t left = 0;
+        size_t next = 0;
         lock_acquire(&central->lock);
-        for (size_t next = 0; next < count;) {
-            struct span *slab = slab_of(blocks[next]);
-            if (slab->shard == shard) {
-                next += put_run(central, slab, blocks + next, count - next);
-                turns++;
-            } else {
+        while (next < count) {
+            const struct snug_page *page = pagemap_page((uintptr_t)blocks[next]);
+            if (SNUG_PEEK(page->shard) != shard) {
                 blocks[left++] = blocks[next++];
+                continue;
             }
+            struct span *slab = pagemap_span((uintptr_t)blocks[next]);
+            size_t put = SNUG_PEEK(page->size_class) == size_class
+                             ? put_run(slab, blocks + next, count - next)
+                             : 0;
+            if (SNUG_UNLIKELY(put == 0)) { /* another copy of it came back before */
+                fault_note("double free", blocks[next]);
+                break;
+            }
+            note_return(central, slab, put);
+            next += put;
+            turns++;
         }
-        SNUG_POKE(central->lent, central->lent - (count - left));
-        settle_and_unlock(central);
-        count = left;
+        SNUG_POKE(central->lent, central->lent - (next - left));
+        lock_release(&central->lock);
+        count = next < count ? 0 : left;
     }
     return turns;
 }
 
-bool central_holds(const void *block)
+/* Moves a chain's first blocks to an array. After a fault it is false, and the chain is empty. */
+static bool unchain(struct chain *chain, void **blocks, size_t count)
 {
-    const struct span *slab = slab_of(block);
-    struct central *central = central_of(slab->shard, slab->size_class);
-    lock_acquire(&central->lock);
-    bool held = slab->size_class == NO_CLASS || slab_holds(slab, (uintptr_t)block);
-    lock_release(&central->lock);
-    return held;
+    struct snug_free_block *block = chain->first;
+    for (size_t i = 0; i < count; i++, block = block->next) {
+        if (SNUG_UNLIKELY(!block || !snug_is_sealed(block))) {
+            fault_note("corrupted free list", block);
+            *chain = (struct chain){0};
+            return false;
+        }
+        blocks[i] = block;
+    }
+    *chain = (struct chain){block, chain->count - count};
+    return true;
 }
 
-static void dissolve(struct central *central, struct span *slab)
+size_t central_put(size_t size_class, struct chain *chain, size_t count)
 {
-    SNUG_POKE(central->slab_bytes, central->slab_bytes - slab->bytes);
-    central->touched_bytes = excess(central->touched_bytes, slab->bytes);
-    slab_dissolve(slab);
+    void *blocks[LARGEST_BATCH];
+    return unchain(chain, blocks, count) ? put_blocks(size_class, blocks, count) : 0;
+}
+
+bool central_park(size_t own_shard, size_t size_class, struct chain *chain, size_t count,
+                  size_t most)
+{
+    void *blocks[LARGEST_BATCH];
+    struct snug_free_block *first = chain->first;
+    size_t shard = SNUG_PEEK(pagemap_page((uintptr_t)first)->shard);
+    struct central *central = central_of(shard, size_class);
+    if (shard == own_shard || !SNUG_PEEK(central->has_missed) ||
+        SNUG_PEEK(central->parked_count) + count > most)
+        return false;
+    if (!unchain(chain, blocks, count))
+        return true;
+    counter_add(&centrals->idle_bytes, count * size_class_bytes(size_class));
+    lock_acquire(&central->lock);
+    snug_seal(blocks[count - 1], central->parked);
+    central->parked = first;
+    SNUG_POKE(central->parked_count, central->parked_count + (uint32_t)count);
+    lock_release(&central->lock);
+    return true;
+}
+
+struct chain central_unpark(struct central *central, size_t size_class)
+{
+    if (SNUG_PEEK(central->parked_count) == 0)
+        return (struct chain){0};
+    lock_acquire(&central->lock);
+    struct chain chain = {central->parked, central->parked_count};
+    central->parked = NULL;
+    SNUG_POKE(central->parked_count, 0);
+    lock_release(&central->lock);
+    counter_add(&centrals->idle_bytes, 0 - chain.count * size_class_bytes(size_class));
+    return chain;
+}
+
+size_t central_retire_idle(struct central *central, size_t size_class)
+{
+    if (SNUG_PEEK(central->has_missed))
+        SNUG_POKE(central->has_missed, false);
+    struct chain chain = central_unpark(central, size_class);
+    size_t count = chain.count;
+    while (chain.count > 0)
+        central_put(size_class, &chain, min_size(chain.count, LARGEST_BATCH));
+    if (SNUG_PEEK(central->empty_pages) == 0)
+        return count;
+    lock_acquire(&central->lock);
+    for (struct span *slab; (slab = take_empty(central)); count++)
+        retire_slab(central, slab);
+    lock_release(&central->lock);
+    return count;
+}
+
+/* The page lock keeps the heap mapped, so any block of the class is safe to read. A link is
+ * followed only under its seal, since the owner may pop and overwrite blocks meanwhile. */
+bool chain_holds(struct chain chain, size_t size_class, const void *block)
+{
+    lock_acquire(&runs->lock);
+    const struct snug_free_block *held = chain.first;
+    for (; chain.count > 0 && held != block && snug_class_at(held) == size_class; chain.count--) {
+        const struct snug_free_block *next = SNUG_PEEK(held->next);
+        held = SNUG_PEEK(held->seal) == snug_seal_of(held, next) ? next : NULL;
+    }
+    runs_unlock();
+    return held == block;
+}
+
+bool central_holds(const void *block)
+{
+    size_t size_class = snug_class_at(block);
+    if (size_class == NO_CLASS || size_class == LONE_CLASS)
+        return true;
+    struct central *central =
+        central_of(SNUG_PEEK(pagemap_page((uintptr_t)block)->shard), size_class);
+    lock_acquire(&central->lock);
+    bool held = snug_class_at(block) != size_class ||
+                slab_holds(pagemap_span((uintptr_t)block), (uintptr_t)block);
+    lock_release(&central->lock);
+    for (size_t shard = 0; shard <= centrals->last_shard && !held; shard++) {
+        central = central_of(shard, size_class);
+        lock_acquire(&central->lock);
+        held =
+            chain_holds((struct chain){central->parked, central->parked_count}, size_class, block);
+        lock_release(&central->lock);
+    }
+    return held;
 }
 
 void central_detach(struct span *slab)
 {
     struct central *central = central_of(slab->shard, slab->size_class);
     lock_acquire(&central->lock);
-    dissolve(central, slab);
-    pagemap_mark(span_start(slab), LONE_CLASS);
+    add_slab_bytes(central, 0 - slab->bytes);
     SNUG_POKE(central->lent, central->lent - 1);
-    settle_and_unlock(central);
+    counter_add(&centrals->thinned_bytes, slab->bytes);
+    pagemap_set_block(slab_block(slab, 0), LONE_CLASS, 0);
+    slab->size_class = NO_CLASS;
+    lock_release(&central->lock);
 }
 
-size_t central_spare_bytes(void)
+/* Works from the slab's end, so that what is left keeps its descriptor. */
+static void compact_slab(struct central *central, struct span *slab)
 {
-    size_t bytes = 0;
-    for (size_t shard = 0; shard <= centrals->last_shard; shard++)
-        bytes += centrals->shards[shard].spare_bytes;
-    return bytes;
+    size_t start;
+    for (size_t bytes; slab->lent > 0 && (bytes = slab_find_unused(slab, slab->bytes, &start));) {
+        struct span *tail = slab_split(slab, start + bytes < slab->bytes ? start + bytes : start);
+        if (!tail)
+            break;
+        file_slab(central, tail, false);
+    }
+    file_slab(central, slab, false);
 }
 
-void central_retire_empty(void)
+static struct span *next_to_compact(const struct central *central, enum compaction which)
 {
-    for (struct central *central = NULL; (central = central_next(central));) {
-        if (SNUG_PEEK(central->spare_bytes) == 0)
-            continue;
+    struct span *slab = list_first(&central->sparse);
+    return slab && which == COMPACT_STILL && (uint8_t)(SNUG_PEEK(centrals->epoch) - slab->epoch) < 2
+               ? NULL
+               : slab;
+}
+
+bool central_compact(struct central *central, enum compaction which, size_t *quota)
+{
+    enum { SLABS_PER_TURN = 16 };
+    if (SNUG_PEEK(central->slab_bytes) == 0)
+        return true;
+    lock_acquire(&central->lock);
+    struct span *slab;
+    while (which == COMPACT_EVERY && (slab = list_first(&central->partial))) {
+        unlist_slab(central, slab);
+        file_slab(central, slab, true);
+    }
+    while (*quota > 0 && next_to_compact(central, which)) {
+        lock_release(&central->lock);
+        pages_stock_up();
         lock_acquire(&central->lock);
-        struct span *slab;
-        while ((slab = list_first(&central->empty))) {
-            list_remove(&central->empty, &slab->link);
-            dissolve(central, slab);
-            pages_free(slab);
+        for (int turn = 0; turn < SLABS_PER_TURN && (slab = next_to_compact(central, which));
+             turn++) {
+            unlist_slab(central, slab);
+            compact_slab(central, slab);
+            *quota = excess(*quota, 1);
         }
-        central->empty_bytes = 0;
-        settle_and_unlock(central);
     }
-}
-
-size_t central_purge(bool every_class)
-{
-    size_t released = 0;
-    for (struct central *central = NULL; (central = central_next(central));) {
-        if ((every_class ? SNUG_PEEK(central->slab_bytes) : SNUG_PEEK(central->spare_bytes)) == 0)
-            continue;
-        lock_acquire(&central->lock);
-        for (struct span *slab = list_first(&central->partial); slab; slab = list_next(&slab->link))
-            released += slab_purge(slab);
-        uint64_t pinned = (uint64_t)central->lent * size_class_pinned_bytes(central->size_class) +
-                          central->empty_bytes;
-        if (pinned < central->touched_bytes)
-            central->touched_bytes = (size_t)pinned;
-        settle_and_unlock(central);
-    }
-    return released;
+    bool is_done = !next_to_compact(central, which);
+    lock_release(&central->lock);
+    return is_done;
 }

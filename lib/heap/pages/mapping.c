@@ -1,0 +1,206 @@
+#include "heap/pages/mapping.h"
+
+#include "heap/pages/huge.h"
+#include "heap/pages/pages.h"
+#include "heap/records/marks.h"
+#include "heap/records/settings.h"
+#include "platform/checker.h"
+
+#include <string.h>
+
+#define LARGEST_CHUNK (64 * MIB)
+#define ROOM_TO_GROW capped_product(MIB, MIB)
+enum { MOST_MAPPINGS = 1024 };
+
+/* The kernel places mappings from the top down. The heap asks for its own from this address up, far
+ * below those, so that its chunks join into one and its oldest pages are its lowest. Nothing is
+ * reserved, and any other address will do too. Under the page lock. */
+PROCESS_WIDE uintptr_t snug_private_heap_base;
+
+struct hints {
+    uintptr_t chunk, leaf;
+};
+
+static uintptr_t choose_base(void)
+{
+    uintptr_t top = (uintptr_t)&top;
+    return SNUG_ALIGN_DOWN(FRAME, top - min_size(top / 2, ROOM_TO_GROW));
+}
+
+/* The first gap of `bytes` among the heap's frames. */
+static uintptr_t find_gap(size_t bytes)
+{
+    uintptr_t gap = snug_private_heap_base;
+    for (uintptr_t frame = gap; frame - gap < bytes && snug_leaf_at(frame);) {
+        const struct leaf *leaf = pagemap_leaf(frame);
+        const size_t *mapped = leaf->frame_marks[FRAME_MAPPED];
+        size_t index = (frame - leaf->start) / FRAME;
+        bool is_mapped = bitmap_test(mapped, index);
+        uintptr_t next = leaf->start + bitmap_first(mapped, index, LEAF_FRAMES, !is_mapped) * FRAME;
+        if (next < frame)
+            return 0;
+        frame = next;
+        if (is_mapped)
+            gap = frame;
+    }
+    return gap;
+}
+
+/* The first chunk ends where the others begin. The first leaf straddles a frame's edge below it.
+ * Neither has room for a huge page, so a small program needs no advice against them. */
+static struct hints choose_hints(size_t bytes)
+{
+    struct hints hints = {0};
+    lock_acquire(&runs->lock);
+    if (!snug_private_heap_base) {
+        uintptr_t base = snug_private_heap_base = choose_base();
+        hints.chunk = bytes == FIRST_CHUNK ? base - bytes : base;
+        hints.leaf = SNUG_ALIGN_DOWN(settings->os_page, base - 2 * FRAME - sizeof(struct leaf) / 2);
+    } else {
+        hints.chunk = find_gap(bytes);
+    }
+    runs_unlock();
+    return hints;
+}
+
+static struct span *add_chunk(struct hints hints, size_t bytes, size_t descriptors)
+{
+    void *memory = os_map(hints.chunk, bytes);
+    uintptr_t start = (uintptr_t)memory;
+    if (!memory)
+        return NULL;
+    bool is_covered = pagemap_cover(start, bytes, hints.leaf);
+    if (is_covered) {
+        checker_add_roots(memory, bytes);
+        if (settings->huge_pages == HUGE_PAGES_ALWAYS)
+            huge_allow(start, start + bytes);
+    }
+    if (!is_covered || !runs_lock_with(descriptors + 1)) {
+        os_unmap(memory, bytes);
+        return NULL;
+    }
+    struct span *before = runs_free_before(start);
+    uintptr_t merged = before ? span_start(before) : start;
+    runs_put(runs_adopt(start, bytes));
+    return runs_free_after(merged);
+}
+
+/* The heap grows by an eighth. Under a limit on address space, exactly enough will do. */
+struct span *mapping_grow(size_t align, size_t bytes, size_t descriptors)
+{
+    size_t enough = SNUG_ALIGN_UP(settings->os_page, bytes) + excess(align, settings->os_page);
+    if (enough > PTRDIFF_MAX)
+        return NULL;
+    size_t mapped = pages_mapped_bytes();
+    size_t chunk = max_size(min_size(mapped / 8, LARGEST_CHUNK), enough);
+    chunk = mapped == 0 && enough <= FIRST_CHUNK ? FIRST_CHUNK : SNUG_ALIGN_UP(FRAME, chunk);
+    struct span *span = add_chunk(choose_hints(chunk), chunk, descriptors);
+    return span ? span : add_chunk(choose_hints(enough), enough, descriptors);
+}
+
+static void forget(struct span *span)
+{
+    uintptr_t start = span_start(span);
+    uintptr_t end = span_end(span);
+    huge_note_release(start, end, start, end);
+    marks_assign_frames(FRAME_MAPPED, SNUG_ALIGN_UP(FRAME, start), SNUG_ALIGN_DOWN(FRAME, end),
+                        false);
+    runs_forget(span);
+}
+
+bool mapping_drop(struct span *span)
+{
+    if (!os_unmap(span_memory(span), span->bytes))
+        return false;
+    lock_acquire(&runs->lock);
+    forget(span);
+    runs_unlock();
+    return true;
+}
+
+/* The kernel aligns a range only to its page, so the range has `slack` bytes more than it needs,
+ * and its pages move a second time. Failing that, its `used` bytes are copied within it. Returns
+ * where the range, with its slack, then is. */
+static char *realign(char *range, size_t align, size_t bytes, size_t slack, size_t used)
+{
+    char *target = os_map(0, bytes + slack);
+    if (target && os_move(range, bytes + slack, bytes, snug_pointer_align_up(align, target)))
+        return target;
+    if (target)
+        os_unmap(target, bytes + slack);
+    memmove(snug_pointer_align_up(align, range), range, used);
+    return range;
+}
+
+/* With the lock held. Frees the ends of a moved range. */
+static struct span *adopt_moved(uintptr_t range, size_t align, size_t bytes, size_t slack)
+{
+    struct span *span = runs_adopt(range, bytes + slack);
+    runs_mark(span, true);
+    marks_assign_frames(FRAME_HUGE, range, span_end(span), true);
+    if (!snug_is_aligned(align, range)) {
+        struct span *head = span;
+        span = runs_split(head, snug_padding(align, range));
+        runs_put_held(head);
+    }
+    if (span->bytes > bytes)
+        runs_put_held(runs_split(span, bytes));
+    return span;
+}
+
+struct span *mapping_move(struct span *span, size_t align, size_t bytes)
+{
+    enum { ENDS = 2 };
+    uintptr_t start = span_start(span);
+    size_t old_bytes = span->bytes;
+    size_t slack = excess(align, settings->os_page);
+    struct leaf_reserve reserve;
+    if (!snug_is_aligned(settings->os_page, start | old_bytes | bytes) ||
+        bytes + slack > PTRDIFF_MAX || !pagemap_reserve(&reserve, bytes + slack))
+        return NULL;
+    huge_withdraw(start, start + old_bytes);
+
+    /* Nothing may fail once the pages have moved, so the descriptors are set aside first. */
+    struct span *spares[ENDS];
+    char *range = NULL;
+    bool is_ready = runs_lock_with(ENDS);
+    bool leaves_hole = is_ready && (runs_adjoin_before(start) || runs_adjoin_after(span_end(span)));
+    if (is_ready) {
+        for (size_t i = 0; i < ENDS; i++)
+            spares[i] = span_create();
+        runs_mark(span, false);
+        runs_send(span);
+        runs_unlock();
+        range = os_remap((void *)start, old_bytes, bytes + slack);
+    }
+    if (range && !snug_pointer_is_aligned(align, range))
+        range = realign(range, align, bytes, slack, old_bytes);
+    pagemap_settle(&reserve, (uintptr_t)range, range ? bytes + slack : 0);
+    if (!is_ready)
+        return NULL;
+
+    lock_acquire(&runs->lock);
+    for (size_t i = 0; i < ENDS; i++)
+        span_destroy(spares[i]);
+    if (range) {
+        forget(span);
+        span = adopt_moved((uintptr_t)range, align, bytes, slack);
+    } else {
+        runs_receive(span);
+        runs_mark(span, true);
+    }
+    runs_unlock();
+    if (!range)
+        return NULL;
+    checker_add_roots(range, bytes + slack);
+    /* A hole would keep its neighbours from ever merging. */
+    if (leaves_hole && (uintptr_t)range != start &&
+        add_chunk((struct hints){start, 0}, old_bytes, 0))
+        runs_unlock();
+    return span;
+}
+
+size_t mapping_least_apart(void)
+{
+    return pages_mapped_bytes() / MOST_MAPPINGS;
+}

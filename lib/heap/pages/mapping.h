@@ -1,0 +1,27 @@
+/* Address space: taking it from the system, moving it and giving it up. Call with no lock held. */
+#ifndef SNUG_MAPPING_H
+#define SNUG_MAPPING_H
+
+#include "heap/records/span.h"
+
+/* A heap that has mapped no more has nothing worth a system call. It starts small because limits on
+ * locked memory count address space. */
+#define FIRST_CHUNK (512 * KIB)
+
+/* Returns a free span that holds `bytes` at `align`, with the page lock held and that many
+ * descriptors at hand; or NULL, and no lock. */
+struct span *mapping_grow(size_t align, size_t bytes, size_t descriptors);
+
+/* Unmaps a span of whole system pages that runs_send has had, and forgets it. False, with nothing
+ * changed, on failure. */
+bool mapping_drop(struct span *span);
+
+/* Grows a taken span to `bytes` at `align` by moving its pages, not their contents. Returns the
+ * span that replaces it, or NULL with nothing changed. */
+struct span *mapping_move(struct span *span, size_t align, size_t bytes);
+
+/* A process may have only so many mappings, and each hole or moved span costs one. This is the
+ * least length that is worth it. */
+size_t mapping_least_apart(void);
+
+#endif
