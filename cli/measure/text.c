@@ -41,9 +41,17 @@ char *text_utf8(const char *text)
 char *text_printable(const char *text)
 {
     char *copy = text_utf8(text);
-    for (char *next = copy; *next; next++)
-        if (iscntrl((unsigned char)*next))
-            *next = '?';
+    char *to = copy;
+    for (const unsigned char *from = (unsigned char *)copy; *from;) {
+        /* The two-byte controls act on terminals too, and XML has no U+FFFE or U+FFFF. */
+        size_t unprintable = from[0] == 0xc2 && from[1] < 0xa0 ? 2
+                             : from[0] == 0xef && from[1] == 0xbf && from[2] >= 0xbe
+                                 ? 3
+                                 : iscntrl(*from) != 0;
+        *to++ = (char)(unprintable ? '?' : *from);
+        from += unprintable ? unprintable : 1;
+    }
+    *to = '\0';
     return copy;
 }
 

@@ -99,3 +99,11 @@ Test(export, survives_text_that_is_not_utf8)
     cr_assert_str_eq(json_string_value(export_text("caf\xe9")), "caf?");
     cr_assert_str_eq(json_string_value(export_text("café")), "café");
 }
+
+Test(text, printable_replaces_every_control_and_keeps_other_characters)
+{
+    char *text = text_printable("a\tb\xc2\x9b"
+                                "c\xef\xbf\xbe\xc2\xa3\xef\xbf\xbd");
+    cr_expect_str_eq(text, "a?b?c?\xc2\xa3\xef\xbf\xbd");
+    free(text);
+}
