@@ -18,7 +18,7 @@ static size_t next_size(size_t size)
 static void check_price(size_t align, size_t size, size_t given)
 {
     size_t rounded = SNUG_ALIGN_UP(align < 16 ? 16 : align, size ? size : 1);
-    size_t slack = rounded <= 1024 ? 0 : rounded / 8;
+    size_t slack = rounded <= 1024 ? 0 : rounded / 16;
     cr_assert(given >= rounded && given - rounded <= slack, "%zu for %zu at %zu", given, size,
               align);
 }
