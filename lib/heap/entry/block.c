@@ -78,7 +78,8 @@ static void *make_lone(struct span *span, size_t align, size_t bytes)
 {
     if (!span)
         return NULL;
-    uintptr_t block = span_start(span) + (is_staggered(align) ? size_class_next_stagger(1) : 0);
+    uintptr_t block =
+        span_start(span) + (is_staggered(align) ? size_class_stagger(span_start(span), bytes) : 0);
     span->padding = 0;
     block_set_padding(span, span->bytes - bytes);
     pagemap_set_block(block, LONE_CLASS, 0);

@@ -14,10 +14,11 @@
  * raise the peak. */
 static size_t slack_allowed(struct purpose purpose)
 {
-    enum { SHARE_PER_CLASS = 64, MOST_CLASSES = 16 };
+    enum { SHARE_PER_CLASS = 40, MOST_CLASSES = 10 };
     size_t classes = clamp_size(SNUG_PEEK(centrals->busy_classes), 1, MOST_CLASSES);
-    return pages_taken_bytes() / SHARE_PER_CLASS * classes +
-           2 * min_size(purpose.block_bytes, FRAME) + reclaim_headroom();
+    return max_size(pages_taken_bytes() / SHARE_PER_CLASS * classes,
+                    2 * min_size(purpose.block_bytes, FRAME)) +
+           reclaim_headroom();
 }
 
 static struct page_grant take_in_shortage(const struct page_request *request)

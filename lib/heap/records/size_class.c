@@ -5,7 +5,6 @@
 _Static_assert((int)LONE_CLASS < SNUG_CLASS_SLOTS, "every class needs a slot");
 
 struct snug_tables snug_private_tables;
-PROCESS_WIDE size_t snug_private_stagger_steps;
 
 static size_t compute_bytes(size_t size_class)
 {
@@ -61,13 +60,4 @@ void size_class_publish(size_t size_class)
 {
     publish_for(STAGGER, size_class);
     publish_for(2 * STAGGER, size_class);
-}
-
-/* Half a page of offsets keeps hundreds of arrays apart, and less often costs a block one more
- * page. A lost update does no harm. */
-size_t size_class_next_stagger(size_t blocks)
-{
-    size_t step = SNUG_PEEK(snug_private_stagger_steps);
-    SNUG_POKE(snug_private_stagger_steps, step + (blocks | 1));
-    return STAGGER + step * STAGGER % (PAGE / 2);
 }

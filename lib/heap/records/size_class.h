@@ -73,8 +73,12 @@ static inline size_t size_class_blocks_in(size_t size_class, size_t bytes)
     return (size_t)((uint64_t)bytes * snug_private_tables.reciprocal[size_class] >> 32);
 }
 
-/* The offset in its page at which the next staggered span's first block starts. Never 0. `blocks`
- * is how many follow it, each one step further on. */
-size_t size_class_next_stagger(size_t blocks);
+/* The offset in its page of a staggered block of `bytes` in a span at `start`. Neighbours differ,
+ * and a block that takes another's place meets the same cache lines. Half a page of offsets keeps
+ * hundreds of arrays apart, and less often costs a block one more page. */
+static inline size_t size_class_stagger(uintptr_t start, size_t bytes)
+{
+    return (start >> highest_bit(bytes)) * STAGGER % (PAGE / 2);
+}
 
 #endif

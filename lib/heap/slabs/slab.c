@@ -54,7 +54,7 @@ void slab_format(struct span *span, size_t size_class, size_t shard)
     span->size_class = (uint16_t)size_class;
     span->shard = (uint8_t)shard;
     span->offset = size_class_is_staggered(size_class)
-                       ? (uint32_t)(size_class_next_stagger(capacity) % (tail + STAGGER))
+                       ? (uint32_t)(size_class_stagger(span_start(span), stride) % (tail + STAGGER))
                        : 0;
     span->capacity = (uint16_t)capacity;
     span->carved = span->lent = span->sparse_at = 0;
