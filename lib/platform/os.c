@@ -77,9 +77,12 @@ bool os_release(void *start, size_t bytes)
     if (verdict == UNTESTED) {
         volatile char *canary = start;
         *canary = 1;
-        if (!advise(start, os_page_size(), MADV_DONTNEED))
-            return false;
-        snug_private_release_verdict = verdict = *canary ? IGNORED : HONOURED;
+        bool is_accepted = advise(start, os_page_size(), MADV_DONTNEED);
+        verdict = *canary ? IGNORED : HONOURED;
+        if (verdict == IGNORED)
+            *canary = 0;
+        if (is_accepted)
+            snug_private_release_verdict = verdict;
     }
     return verdict == HONOURED;
 }

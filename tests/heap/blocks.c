@@ -164,3 +164,15 @@ Test(blocks, size_is_zero_inside_a_block)
         }
     }
 }
+
+/* The first release starts on a page that was never used. */
+Test(blocks, calloc_is_zero_all_around_the_first_pages_to_go_back)
+{
+    cr_assert(snug_malloc(4 * MIB) != NULL);
+    void *used = filled(256 * KIB, 256 * KIB, 0xa5);
+    cr_assert(snug_aligned_alloc(MIB, MIB) != NULL);
+    snug_free(used);
+    snug_trim();
+    for (int round = 0; round < 64; round++)
+        cr_assert(bytes_are(snug_aligned_calloc(4 * KIB, 1, 64 * KIB), 64 * KIB, 0));
+}

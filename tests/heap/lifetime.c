@@ -124,3 +124,22 @@ Test(lifetime, a_threads_first_call_may_come_from_its_last_destructor)
     cr_assert(snug_check());
     cr_assert(snug_stats().mapped_bytes < mapped + 16 * MIB, "%zu", snug_stats().mapped_bytes);
 }
+
+static void *return_at_once(void *argument)
+{
+    return argument;
+}
+
+/* glibc leaves the late thread's key set for the next thread on that stack, which has no cache. */
+Test(lifetime, a_thread_does_not_inherit_the_cache_of_one_that_allocated_too_late)
+{
+    pthread_key_create(&late_key, allocate_in_the_last_round);
+    size_t threads = snug_stats().threads;
+    for (int round = 0; round < 50; round++) {
+        thread_join(thread_start(set_late_key, NULL));
+        snug_trim();
+        thread_join(thread_start(return_at_once, NULL));
+    }
+    snug_trim();
+    cr_assert(snug_check() && snug_stats().threads <= threads + 2, "%zu", snug_stats().threads);
+}

@@ -198,3 +198,18 @@ Test(address_space, growing_to_a_gib_at_a_large_alignment_never_holds_two_copies
     check_growth_is_linear(sizeof(void *) == 8 ? 2 * MIB : 8 * KIB, 1, GIB);
     cr_assert(usage_peak_resident() < GIB / 10 * 12, "%zu", usage_peak_resident());
 }
+
+#if UINTPTR_MAX > UINT32_MAX
+Test(address_space, requests_that_can_never_succeed_leave_no_holes)
+{
+    enum { BLOCKS = 4000 };
+    void **blocks = calloc(BLOCKS, sizeof *blocks);
+    for (size_t i = 0; i < BLOCKS; i++)
+        blocks[i] = malloc(200 * KIB);
+    for (size_t i = 0; i < BLOCKS; i += 2)
+        free(blocks[i]);
+    cr_assert(snug_malloc(PTRDIFF_MAX - 64 * KIB) == NULL);
+    cr_assert(usage_mappings() < 200, "%zu", usage_mappings());
+    free(blocks);
+}
+#endif

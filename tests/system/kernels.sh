@@ -14,6 +14,7 @@ done
 under TEST_PAGE_KIB=64 faults 'faults/mmap_fails_once'
 under TEST_PAGE_KIB=64 load 'footprint/a_freed_gib_of_medium*'
 under TEST_PAGE_KIB=64 load 'address_space/a_limit*'
+under TEST_PAGE_KIB=64 load 'address_space/one_block_grows*'
 under TEST_HUGE_PAGES=always load 'footprint/untouched*'
 under TEST_HUGE_PAGES=always load 'thread_cost/an_idle_thread*'
 under TEST_IGNORED_ADVICE=yes api-on-kernel 'blocks/*'

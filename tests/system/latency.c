@@ -57,6 +57,38 @@ Test(latency, no_system_call_is_made_under_a_lock)
     cr_assert(calls_seen > 300, "%zu", calls_seen);
 }
 
+static void *trim(void *argument)
+{
+    snug_trim();
+    return argument;
+}
+
+static void trim_during_a_move(enum kernel_call call, size_t bytes, int advice)
+{
+    (void)bytes, (void)advice;
+    if (call == KERNEL_MREMAP) {
+        thread_join(thread_start(trim, NULL));
+        calls_seen++;
+    }
+}
+
+/* The freed blocks leave many descriptors for the trim to give back. */
+Test(latency, a_trim_may_come_while_a_block_is_with_the_kernel)
+{
+    struct chain chain = {0};
+    char *block = malloc(8 * MIB);
+    block[0] = 7;
+    thread_join(thread_start(trim, NULL));
+    chain_fill(&chain, 16, 16, 80 * MIB);
+    chain_free(&chain);
+    kernel_observer = trim_during_a_move;
+    block = snug_aligned_realloc(block, 64, 400 * MIB);
+    kernel_observer = NULL;
+    cr_assert(calls_seen > 0 && block[0] == 7 && snug_check());
+    chain_fill(&chain, 16, 16, 80 * MIB);
+    cr_assert(snug_check());
+}
+
 static atomic_size_t calls_made;
 
 static void count_calls(enum kernel_call call, size_t bytes, int advice)

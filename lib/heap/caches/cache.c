@@ -71,16 +71,20 @@ static size_t full_batch(size_t size_class)
                       LARGEST_BATCH);
 }
 
+static size_t share_in_blocks(size_t size_class)
+{
+    return size_class_blocks_in(size_class, SNUG_PEEK(cache_totals->share));
+}
+
 /* The capacity that a stack gets if it wants `wanted`. Scattered blocks are better off back in
  * their slabs, from where they come in address order. */
 static size_t grown_capacity(struct cache *cache, size_t size_class, size_t wanted)
 {
     const struct bin *bin = &cache->bins[size_class];
-    size_t share = SNUG_PEEK(cache_totals->share);
-    size_t allowed = size_class_blocks_in(size_class, share);
+    size_t allowed = share_in_blocks(size_class);
     wanted = min_size(wanted, bin->is_scattered ? 2 * LARGEST_BATCH : MOST_ROOM);
     if (wanted > allowed && ++cache->refusals % REFUSALS_PER_DOUBLING == 0)
-        SNUG_POKE(cache_totals->share, min_size(2 * share, LARGEST_SHARE));
+        SNUG_POKE(cache_totals->share, min_size(2 * SNUG_PEEK(cache_totals->share), LARGEST_SHARE));
     return max_size(min_size(wanted, allowed), bin->capacity);
 }
 
@@ -117,11 +121,6 @@ void *cache_refill(struct cache *cache, size_t size_class, struct span *fresh)
     set_stack(cache, size_class, chain, max_size(capacity, chain.count));
     snug_unseal(block);
     return block;
-}
-
-static size_t share_in_blocks(size_t size_class)
-{
-    return size_class_blocks_in(size_class, SNUG_PEEK(cache_totals->share));
 }
 
 /* A stack that only receives grows to a quarter of what has passed through it. Each block that it

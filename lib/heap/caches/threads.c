@@ -57,9 +57,15 @@ static void remove_cache(struct cache *cache)
     threads->count--;
 }
 
-static void end_thread(void *cache)
+/* The key's value cannot be trusted: if a thread sets it after its last destructor, glibc hands it
+ * on to the next thread on that stack. */
+static void end_thread(void *value)
 {
+    (void)value;
+    struct cache *cache = threads_own_cache();
     snug_private_thread_has_ended = true;
+    if (!cache)
+        return;
     snug_private_stacks = &snug_private_no_stacks;
     lock_acquire(&threads->lock);
     disown(cache);

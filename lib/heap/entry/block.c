@@ -4,6 +4,7 @@
 #include "heap/caches/threads.h"
 #include "heap/entry/misuse.h"
 #include "heap/entry/zero.h"
+#include "heap/pages/mapping.h"
 #include "heap/policy/reclaim.h"
 #include "heap/policy/supply.h"
 #include "heap/records/fault.h"
@@ -37,11 +38,14 @@ static void *take_block(struct cache *cache, size_t size_class, struct span *fre
         return take_uncached(size_class, fresh);
     void *block = NULL;
     drain_lock_own(cache);
-    if (!cache->stacks.top[size_class])
+    bool is_empty = !cache->stacks.top[size_class];
+    if (is_empty)
         block = cache_refill(cache, size_class, fresh);
     else if (!snug_pop(size_class, &block))
         fault_note("corrupted free list", cache->stacks.top[size_class]);
     lock_release(&cache->lock);
+    if (fresh && !is_empty)
+        pages_free(fresh);
     fault_stop_if_noted();
     return block;
 }
@@ -69,9 +73,10 @@ static bool is_staggered(size_t align)
 
 static struct page_request lone_request(size_t align, size_t bytes)
 {
-    bytes += is_staggered(align) ? PAGE : 0;
-    align = max_size(align, settings->min_align);
-    return (struct page_request){.align = max_size(align, PAGE), .bytes = bytes, .least = bytes};
+    size_t unit = mapping_unit_for(bytes);
+    bytes = SNUG_ALIGN_UP(unit, bytes + (is_staggered(align) ? PAGE : 0));
+    align = max_size(max_size(align, settings->min_align), unit);
+    return (struct page_request){.align = align, .bytes = bytes, .least = bytes};
 }
 
 static void *make_lone(struct span *span, size_t align, size_t bytes)

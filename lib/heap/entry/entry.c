@@ -62,7 +62,7 @@ void *entry_calloc(size_t count, size_t size, size_t align)
 {
     void *block;
     size_t size_class;
-    size = entry_array_bytes(count, size);
+    size = capped_product(count, size);
     if (!snug_find_class(max_size(align, 1), size, &size_class) ||
         size_class_bytes(size_class) >= LEAST_LONE_ZEROED || !snug_pop(size_class, &block))
         return allocate(size, align, true);

@@ -71,10 +71,4 @@ SNUG_FAST void *entry_realloc(void *block, size_t size, size_t align)
     return entry_move(block, size, align, size_class);
 }
 
-/* SIZE_MAX, which no request can have, on overflow. */
-static inline size_t entry_array_bytes(size_t count, size_t size)
-{
-    return capped_product(count, size);
-}
-
 #endif

@@ -8,9 +8,6 @@
 
 #include <string.h>
 
-/* Below this, copying a block costs less than moving its pages. */
-#define SMALLEST_REMAP (1 * MIB)
-
 /* A longer copy releases its source as it goes, so that the block is never resident twice. */
 #define COPY_STEP (16 * MIB)
 
@@ -35,7 +32,7 @@ static struct span *own_span(void *block)
 /* The span that `bytes` need if they start where `block` does in its page. */
 static size_t span_bytes_for(const void *block, size_t bytes)
 {
-    return SNUG_ALIGN_UP(PAGE, (uintptr_t)block % PAGE + bytes);
+    return SNUG_ALIGN_UP(mapping_unit_for(bytes), (uintptr_t)block % PAGE + bytes);
 }
 
 /* `bytes` is whole pages. A tail that cannot be freed stays with the block, as padding. */
@@ -102,6 +99,7 @@ static void *remap_block(void *block, size_t align, size_t bytes)
     span->padding = 0;
     block_set_padding(span, span->bytes - (moved ? bytes : old_bytes));
     pagemap_set_block(start, LONE_CLASS, 0);
+    reclaim_poll(0);
     return moved ? (void *)start : NULL;
 }
 

@@ -167,7 +167,7 @@ struct span *mapping_move(struct span *span, size_t align, size_t bytes)
     bool leaves_hole = is_ready && (runs_adjoin_before(start) || runs_adjoin_after(span_end(span)));
     if (is_ready) {
         for (size_t i = 0; i < ENDS; i++)
-            spares[i] = span_create();
+            *(spares[i] = span_create()) = (struct span){.state = SPAN_IN_KERNEL};
         runs_mark(span, false);
         runs_send(span);
         runs_unlock();

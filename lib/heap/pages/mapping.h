@@ -2,11 +2,21 @@
 #ifndef SNUG_MAPPING_H
 #define SNUG_MAPPING_H
 
+#include "heap/records/settings.h"
 #include "heap/records/span.h"
 
 /* A heap that has mapped no more has nothing worth a system call. It starts small because limits on
  * locked memory count address space. */
 #define FIRST_CHUNK (512 * KIB)
+
+/* Below this, copying a block costs less than moving its pages. */
+#define SMALLEST_REMAP (1 * MIB)
+
+/* What the start and length of such a span must be multiples of, if it is ever to move. */
+static inline size_t mapping_unit_for(size_t bytes)
+{
+    return bytes < SMALLEST_REMAP ? PAGE : settings->os_page;
+}
 
 /* Returns a free span that holds `bytes` at `align`, with the page lock held and that many
  * descriptors at hand; or NULL, and no lock. */

@@ -95,12 +95,10 @@ static struct page_grant extend_and_unlock(struct span *span, size_t bytes, enum
         return (struct page_grant){0};
     }
     struct page_grant grant = take_and_unlock(free, span_end(span), span_end(span) + bytes, growth);
-    if (grant.span) {
-        lock_acquire(&runs->lock);
-        runs_join(span, grant.span);
-        runs_unlock();
-        grant.span = span;
-    }
+    lock_acquire(&runs->lock);
+    runs_join(span, grant.span);
+    runs_unlock();
+    grant.span = span;
     return grant;
 }
 

@@ -1,5 +1,5 @@
-/* Giving free pages back to the system, from the highest address down. Each call handles one range,
- * makes its system calls with no lock held, and is to be made with none. */
+/* Giving free pages back to the system, from the highest address down. System calls are
+ * made between holds of the page lock. Call with no lock held. */
 #ifndef SNUG_RELEASE_H
 #define SNUG_RELEASE_H
 

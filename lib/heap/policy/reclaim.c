@@ -11,9 +11,9 @@
 #define UNTOUCHED_BOUND (1024 * MIB) /* the same, if they are not resident */
 #define TOLERANCE (4 * MIB)          /* what a growing one leaves unused */
 enum {
-    BOUND_SHARE = 32,    /* the bound grows by this share of the heap */
-    TOLERANCE_SHARE = 8, /* and the tolerance by this */
-    TRUST = 16,          /* how far a repeat may outgrow the last that was kept */
+    BOUND_SHARE = 32,     /* the bound grows by this share of the heap */
+    TOLERANCE_SHARE = 12, /* and the tolerance by this */
+    TRUST = 16,           /* how far a repeat may outgrow the last that was kept */
     EPOCH_MILLISECONDS = 500,
 };
 

@@ -21,13 +21,17 @@ static size_t slack_allowed(struct purpose purpose)
            reclaim_headroom();
 }
 
+/* Small holes cost mappings and seldom fill again, so only a limit on addresses is worth them. */
 static struct page_grant take_in_shortage(const struct page_request *request)
 {
+    enum { MOST_YIELDS = 1000 };
+    if (request->bytes >> SNUG_LEAF_BITS >= SNUG_LEAVES)
+        return (struct page_grant){0};
     chores_trim();
-    while (SNUG_PEEK(runs->spans_in_kernel) > 0 && !snug_private_holds_all_locks)
+    for (int yields = 0; yields < MOST_YIELDS && SNUG_PEEK(runs->spans_in_kernel) > 0; yields++)
         task_yield();
     struct page_grant grant = pages_take(request, GROW_SMALL_PAGES);
-    if (grant.span)
+    if (grant.span || !os_limits_addresses())
         return grant;
     release_addresses(true);
     return pages_take(request, GROW_SMALL_PAGES);

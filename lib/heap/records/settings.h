@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Values of `keep` that are no number of bytes. Sums with either cannot overflow a uint64_t. */
+/* Values of `keep` that are no number of bytes. Both are more than any heap has. */
 #define KEEP_ALL ((size_t)PTRDIFF_MAX)
 #define KEEP_UNSET (KEEP_ALL + 1)
 

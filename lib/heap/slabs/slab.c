@@ -38,11 +38,21 @@ struct page_request slab_request(size_t size_class, size_t class_bytes)
                                  min_size(least, bytes), stride, NULL};
 }
 
+/* These steps, from first_in_page on, meet each page in which a block starts. */
+static size_t page_step(const struct span *slab)
+{
+    return max_size(size_class_stride(slab->size_class), PAGE);
+}
+
+static uintptr_t first_in_page(const struct span *slab)
+{
+    return page_step(slab) > PAGE ? slab_block(slab, 0) : span_start(slab);
+}
+
 static void point_pages_at(struct span *slab)
 {
-    size_t step = max_size(size_class_stride(slab->size_class), PAGE);
-    uintptr_t start = step > PAGE ? slab_block(slab, 0) : span_start(slab);
-    for (uintptr_t address = start; address < span_end(slab); address += step)
+    size_t step = page_step(slab);
+    for (uintptr_t address = first_in_page(slab); address < span_end(slab); address += step)
         pagemap_set_span(address, slab);
 }
 
@@ -66,10 +76,9 @@ void slab_format(struct span *span, size_t size_class, size_t shard)
 
 void slab_dissolve(struct span *slab)
 {
-    size_t step = max_size(size_class_stride(slab->size_class), PAGE);
-    uintptr_t start = step > PAGE ? slab_block(slab, 0) : span_start(slab);
+    size_t step = page_step(slab);
     uintptr_t end = slab_block(slab, slab->carved);
-    for (uintptr_t address = start; address < end; address += step)
+    for (uintptr_t address = first_in_page(slab); address < end; address += step)
         pagemap_set_block(address, NO_CLASS, 0);
     slab->size_class = NO_CLASS;
 }
