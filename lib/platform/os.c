@@ -1,6 +1,7 @@
 #include "platform/os.h"
 
 #include "platform/keep_errno.h"
+#include "platform/memcheck.h"
 #include "platform/shared.h"
 
 #include <fcntl.h>
@@ -68,22 +69,28 @@ bool os_move(void *start, size_t bytes, size_t kept, void *target)
     return mremap(start, bytes, kept, MREMAP_MAYMOVE | MREMAP_FIXED, target) != MAP_FAILED;
 }
 
-/* Emulators and sandboxes may report success and do nothing, so the first release is tested. */
+/* Emulators and sandboxes may report success and do nothing. `page` is about to be released, so a
+ * memory checker may think it out of bounds. */
+__attribute__((no_sanitize_address)) static enum release_verdict test_release(void *page)
+{
+    volatile char *canary = page;
+    memcheck_look_away();
+    *canary = 1;
+    bool is_accepted = advise(page, os_page_size(), MADV_DONTNEED);
+    bool is_zeroed = *canary == 0;
+    if (!is_zeroed)
+        *canary = 0;
+    memcheck_look_back();
+    return !is_accepted ? UNTESTED : is_zeroed ? HONOURED : IGNORED;
+}
+
 bool os_release(void *start, size_t bytes)
 {
     enum release_verdict verdict = snug_private_release_verdict;
     if (verdict == IGNORED || !advise(start, bytes, MADV_DONTNEED))
         return false;
-    if (verdict == UNTESTED) {
-        volatile char *canary = start;
-        *canary = 1;
-        bool is_accepted = advise(start, os_page_size(), MADV_DONTNEED);
-        verdict = *canary ? IGNORED : HONOURED;
-        if (verdict == IGNORED)
-            *canary = 0;
-        if (is_accepted)
-            snug_private_release_verdict = verdict;
-    }
+    if (verdict == UNTESTED)
+        snug_private_release_verdict = verdict = test_release(start);
     return verdict == HONOURED;
 }
 
