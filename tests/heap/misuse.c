@@ -23,7 +23,7 @@ static void exit_as_aborted(int signal)
 {
     (void)signal;
     alarm(60);
-    snug_stats();
+    snug_stats(); /* NOLINT(bugprone-signal-handler) */
     _exit(ABORTED);
 }
 

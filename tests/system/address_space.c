@@ -163,7 +163,7 @@ Test(address_space, frequent_trims_do_not_use_up_a_limit)
         if (turn % 1000 == 0)
             snug_trim();
     }
-    cr_assert(usage_address_space() < snug_stats().live_bytes * 2 + 64 * MIB &&
+    cr_assert(usage_address_space() < snug_stats().live_bytes / 2 * 3 + 64 * MIB &&
                   usage_mappings() < 200,
               "%zu in %zu mappings", usage_address_space(), usage_mappings());
 }

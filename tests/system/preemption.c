@@ -44,6 +44,7 @@ static void after_each_instruction(int signal)
         return;
     struct timespec deadline = {.tv_sec = time(NULL) + 2};
     sem_post(&asked);
+    /* NOLINTNEXTLINE(bugprone-signal-handler): the stepped code does not use it */
     is_trim_pending = sem_timedwait(&trimmed, &deadline) != 0;
     trims_finished_meanwhile += !is_trim_pending;
 }

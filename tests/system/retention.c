@@ -140,10 +140,10 @@ Test(retention, freeing_locked_pages_does_not_make_them_resident)
     char *block = malloc(200 * MIB);
     block[0] = 1;
     cr_assert(mlock2(block + MIB, MIB, ON_FAULT) == 0);
-    cr_assert(malloc(200 * MIB) != NULL);
+    cr_assert(snug_malloc(200 * MIB) != NULL);
     free(block);
     snug_trim();
-    cr_assert(calloc(1, 100 * MIB) != NULL);
+    cr_assert(snug_calloc(1, 100 * MIB) != NULL);
     cr_assert(usage_peak_resident() < 16 * MIB, "%zu", usage_peak_resident());
 }
 

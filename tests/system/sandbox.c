@@ -55,7 +55,7 @@ Test(sandbox, a_small_program_makes_only_the_calls_that_glibcs_malloc_would)
     for (int round = 0; round < 3; round++)
         free(memset(calloc(1, 300000), 1, 300000));
     for (size_t i = 0; i < 100000; i++)
-        free(realloc(malloc(i % 200), 1 + i % 500));
+        free(realloc(malloc(1 + i % 200), 1 + i % 500));
     cr_assert(snug_stats().live_bytes < 4 * KIB);
     _exit(0);
 }

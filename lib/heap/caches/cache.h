@@ -73,10 +73,12 @@ bool cache_exceeds(const struct cache *cache, size_t bytes);
  * lowers that by as many, and returns false if that was too few. */
 bool cache_shrink(struct cache *cache, size_t bytes, size_t *quota);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is declared */
 #define FOR_EACH_USED_CLASS(size_class, cache)                                                     \
     for (size_t size_class = NO_CLASS;                                                             \
          (size_class = bitmap_first((cache)->in_use, size_class + 1, LONE_CLASS, true)) <          \
          LONE_CLASS;)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* While the cache's thread runs, these give a recent answer. */
 size_t cache_count(const struct cache *cache, size_t size_class);

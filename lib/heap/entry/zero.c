@@ -20,13 +20,11 @@ static bool page_is_zero(uintptr_t page)
 /* Writing to a page that was only read costs a second fault, and interrupts the other threads. */
 static void clear_used(uintptr_t start, uintptr_t end, bool is_dense)
 {
-    if (is_dense) {
-        memset((void *)start, 0, end - start);
-        return;
+    for (uintptr_t written = start; start < end; start = written + PAGE, written = start) {
+        while (written < end && (is_dense || !page_is_zero(written)))
+            written += PAGE;
+        memset((void *)start, 0, written - start);
     }
-    for (uintptr_t page = start; page < end; page += PAGE)
-        if (!page_is_zero(page))
-            memset((void *)page, 0, PAGE);
 }
 
 /* A huge page is resident whatever it holds. */
@@ -44,7 +42,8 @@ static void clear_unused(uintptr_t start, uintptr_t end)
 {
     uintptr_t low = SNUG_ALIGN_UP(settings->os_page, start);
     uintptr_t high = SNUG_ALIGN_DOWN(settings->os_page, end);
-    if (low >= high || may_be_huge(low, high) || !os_release((void *)low, high - low))
+    if (excess(high, low) < SHORTEST_STRETCH / 2 || may_be_huge(low, high) ||
+        !os_release((void *)low, high - low))
         low = high = end;
     clear_used(start, low, false);
     clear_used(high, end, false);

@@ -110,8 +110,9 @@ struct page_grant pages_take(const struct page_request *request, enum page_growt
         return extend_and_unlock(request->to_extend, request->bytes, growth);
     struct span *free = tree_first_fit(&runs->free, request->align, request->least);
     if (free && growth == GROW_NOT && !is_resident_fit(free, request))
-        free =
-            tree_first_dirty(&runs->free, request->align, request->least, is_resident_fit, request);
+        free = request->is_lowest ? NULL
+                                  : tree_first_dirty(&runs->free, request->align, request->least,
+                                                     is_resident_fit, request);
     if (!free) {
         runs_unlock();
         if (growth == GROW_NOT ||

@@ -13,6 +13,7 @@ struct page_request {
      * after a multiple of `stride`. Otherwise `bytes` and 0. */
     size_t least;
     size_t stride;
+    bool is_lowest; /* or else GROW_NOT may choose a higher span that is resident */
     struct span
         *to_extend; /* if not NULL, the pages must follow this span, and become part of it */
 };

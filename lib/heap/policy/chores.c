@@ -29,9 +29,11 @@ void chores_drain(enum drain_scope scope, size_t stack_bytes)
 
 static struct sweep sweep_pages(enum release_kind kind, uintptr_t below, size_t bytes)
 {
+    /* The kernel keeps other threads from mapping memory for the length of each call. */
+    size_t most_at_once = max_size(BYTES_PER_CALL / 2, bytes / (STEPS_PER_CALL / 2));
     struct sweep sweep = {.kind = kind, .below = below};
     for (int step = 0; step < STEPS_PER_CALL && sweep.below > 0 && sweep.bytes < bytes; step++)
-        release_next(&sweep, bytes - sweep.bytes);
+        release_next(&sweep, min_size(bytes - sweep.bytes, most_at_once));
     return sweep;
 }
 

@@ -30,10 +30,11 @@ PROCESS_WIDE struct policy {
 
 static struct policy *const policy = &snug_private_policy;
 
+/* With a frame to spare, since a release rounds out to one. */
 static size_t always_kept(void)
 {
     size_t keep = SNUG_PEEK(settings->keep);
-    return keep == KEEP_UNSET ? 0 : keep;
+    return keep == KEEP_UNSET || keep == 0 ? 0 : min_size(keep + FRAME, KEEP_ALL);
 }
 
 /* SIZE_MAX where even untouched memory is dear, since addresses are. */
@@ -159,7 +160,7 @@ void reclaim_poll(size_t freed_bytes)
         SNUG_POKE(centrals->idle_limit, min_size(budget / 2, keep));
     if (cache_capacity() > budget)
         shrink_caches(cache_capacity, budget - budget / 4);
-    bound = keep == KEEP_UNSET ? bound : keep;
+    bound = keep == KEEP_UNSET ? bound : always_kept();
     unpin(free_bytes, max_size(bound, MIB));
     bound += keep == KEEP_UNSET ? min_size(SNUG_PEEK(policy->wanted), SMALL_BOUND) : 0;
     if (pages_free_bytes(PAGE_HELD) > bound)
@@ -211,7 +212,10 @@ void reclaim_after_growth(uintptr_t start, size_t bytes, bool was_tidied)
     size_t given_back = SNUG_PEEK(policy->given_back);
     size_t wanted = SNUG_PEEK(policy->wanted);
     size_t again = SNUG_PEEK(settings->keep) == 0 ? 0 : min_size(bytes, given_back);
-    size_t credible = capped_product(max_size(SNUG_PEEK(policy->outgrown), SMALL_BOUND), TRUST);
+    size_t credible =
+        reclaim_spares_addresses()
+            ? SMALL_BOUND + pages_taken_bytes() / 4
+            : capped_product(max_size(SNUG_PEEK(policy->outgrown), SMALL_BOUND), TRUST);
     if (again > 0) {
         SNUG_POKE(policy->given_back, given_back - again);
         SNUG_POKE(policy->wanted, wanted + min_size(2 * again, excess(credible, wanted)));

@@ -69,6 +69,8 @@ static struct page_request coarsen(struct page_request request, struct purpose p
 struct page_grant supply_pages(const struct page_request *request, struct purpose purpose)
 {
     struct page_request usual = coarsen(*request, purpose);
+    /* Small slabs in the holes of large blocks keep those from merging, which costs addresses. */
+    usual.is_lowest = reclaim_spares_addresses();
     struct page_grant grant = pages_take(&usual, GROW_NOT);
     bool was_tidied = !grant.span && reclaim_before_growth(usual.bytes);
     if (was_tidied)

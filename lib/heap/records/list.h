@@ -47,11 +47,13 @@ static inline void list_append(struct list *list, struct link *link)
 
 static inline void list_remove(struct list *list, struct link *link)
 {
-    (link->next ? link->next : list->first)->previous = link->previous;
     if (link == list->first)
         list->first = link->next;
     else
         link->previous->next = link->next;
+    struct link *after = link->next ? link->next : list->first;
+    if (after)
+        after->previous = link->previous;
 }
 
 #endif

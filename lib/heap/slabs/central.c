@@ -76,7 +76,7 @@ static struct span *next_slab(struct central *central)
     else if ((slab = take_empty(central)))
         counter_add(&centrals->thinned_bytes, 0 - slab->bytes);
     if (slab)
-        list_append(&central->partial, &slab->link);
+        list_prepend(&central->partial, &slab->link);
     return slab;
 }
 

@@ -36,6 +36,7 @@ struct central {
     struct snug_free_block *parked;
 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the counters change often */
 struct centrals {
     atomic_size_t last_shard; /* in use; only rises, and under the threads' lock */
     uint8_t epoch;            /* the policy advances it; wraps */

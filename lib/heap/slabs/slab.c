@@ -34,8 +34,12 @@ struct page_request slab_request(size_t size_class, size_t class_bytes)
                        : choose_length(stride, class_bytes);
     /* A hole is worth filling if the tail would be at most an eighth of it. */
     size_t least = SNUG_ALIGN_UP(PAGE, max_size(stride, 8 * min_size(stride, PAGE)));
-    return (struct page_request){max_size(size_class_alignment(size_class), PAGE), bytes,
-                                 min_size(least, bytes), stride, NULL};
+    return (struct page_request){max_size(size_class_alignment(size_class), PAGE),
+                                 bytes,
+                                 min_size(least, bytes),
+                                 stride,
+                                 false,
+                                 NULL};
 }
 
 /* These steps, from first_in_page on, meet each page in which a block starts. */
