@@ -107,6 +107,16 @@ Test(packing, usage_separates_live_cached_and_fragmented_bytes_by_class)
     cr_assert(checked_usage().cached_bytes == 0);
 }
 
+Test(packing, usage_counts_little_as_fragmented_once_every_block_is_free)
+{
+    static void *blocks[20000];
+    for (size_t i = 0; i < COUNT(blocks); i++)
+        blocks[i] = snug_malloc(256);
+    for (size_t i = 0; i < COUNT(blocks); i++)
+        snug_free(blocks[i]);
+    cr_assert(checked_usage().fragmented_bytes < MIB / 2, "%zu", checked_usage().fragmented_bytes);
+}
+
 Test(packing, usage_fills_a_shorter_or_a_longer_struct)
 {
     size_t words[16];

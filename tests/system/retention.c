@@ -12,15 +12,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
-
-static atomic_size_t bytes_dropped;
-
-static void count_drops(enum kernel_call call, size_t bytes, int advice)
-{
-    if (call == KERNEL_MUNMAP || advice == MADV_DONTNEED)
-        bytes_dropped += bytes;
-}
 
 static void repeat_burst(size_t size, size_t total, int rounds)
 {
@@ -29,6 +22,15 @@ static void repeat_burst(size_t size, size_t total, int rounds)
         chain_fill(&chain, 16, size, total);
         chain_free(&chain);
     }
+}
+
+#if UINTPTR_MAX > UINT32_MAX
+static atomic_size_t bytes_dropped;
+
+static void count_drops(enum kernel_call call, size_t bytes, int advice)
+{
+    if (call == KERNEL_MUNMAP || advice == MADV_DONTNEED)
+        bytes_dropped += bytes;
 }
 
 /* A slow machine may let an epoch end in mid-burst, which rightly gives a part back. */
@@ -41,6 +43,15 @@ Test(retention, a_repeated_burst_is_kept_at_any_size_but_the_kernel_may_take_it)
     cr_assert(bytes_dropped < total, "%zu", bytes_dropped);
     cr_assert(usage_resident() - usage_reclaimable() < 100 * MIB, "%zu less %zu", usage_resident(),
               usage_reclaimable());
+}
+#endif
+
+/* Thread stacks and mapped files need addresses too, and cannot ask the heap for them. */
+Test(retention, a_repeated_burst_gives_its_addresses_back_where_they_are_limited)
+{
+    cr_assert(setrlimit(RLIMIT_AS, &(struct rlimit){GIB, GIB}) == 0);
+    repeat_burst(200 * KIB, 700 * MIB, 4);
+    cr_assert(usage_address_space() < 364 * MIB, "%zu", usage_address_space());
 }
 
 /* Every call here hits the cache. */

@@ -15,9 +15,11 @@ static snug_class_usage measure_class(size_t size_class, size_t *in_slabs)
     size_t lent = 0;
     size_t cached = 0;
     size_t slab_bytes = 0;
+    size_t empty_bytes = 0;
     for (size_t shard = 0; shard <= centrals->last_shard; shard++) {
         lent += central_of(shard, size_class)->lent;
         slab_bytes += central_of(shard, size_class)->slab_bytes;
+        empty_bytes += central_of(shard, size_class)->empty_pages * PAGE;
         cached += central_of(shard, size_class)->parked_count;
     }
     for (const struct cache *cache = NULL; lent > 0 && (cache = threads_next_cache(cache));)
@@ -28,8 +30,8 @@ static snug_class_usage measure_class(size_t size_class, size_t *in_slabs)
         .block_size = size,
         .alignment = size_class_alignment(size_class),
         .live_bytes = (lent - cached) * size,
-        .cached_bytes = cached * size,
-        .fragmented_bytes = slab_bytes - lent * size,
+        .cached_bytes = cached * size + empty_bytes,
+        .fragmented_bytes = slab_bytes - empty_bytes - lent * size,
     };
 }
 

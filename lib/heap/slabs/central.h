@@ -22,10 +22,10 @@ struct chain {
 struct central {
     _Alignas(SNUG_CACHE_LINE) struct lock lock;
     uint32_t empty_pages; /* may be read without the lock */
-    struct list partial;  /* oldest first, since those have gathered the most free blocks */
-    struct list
-        sparse; /* thinned by half since they last lent; used last, so they may empty; by epoch */
-    struct list empty; /* newest first */
+    /* Slabs lend in this order, so that those with few blocks left may empty. */
+    struct list partial; /* oldest first, since those have gathered the most free blocks */
+    struct list sparse;  /* thinned by half since they last lent; by epoch */
+    struct list empty;   /* newest first */
     /* These may be read without the lock. */
     size_t lent; /* blocks that are live, parked or in a thread's cache */
     size_t slab_bytes;
