@@ -23,6 +23,7 @@ PROCESS_WIDE struct policy {
     size_t wanted;     /* what may be kept beyond the bound, having been taken again */
     size_t outgrown;   /* `wanted` when more than that was last free */
     size_t ceiling;    /* the footprint that the heap may reach without tidying */
+    size_t shrunk_at;  /* the ceiling when the caches were last shrunk to stay under it */
     size_t peak_resident;
     uint32_t sampled_at; /* when that was read */
     uint32_t epoch_start;
@@ -188,6 +189,17 @@ static size_t ceiling_step(void)
     return TOLERANCE / 4 + pages_footprint() / BOUND_SHARE / 2;
 }
 
+/* Caches that fill up again under the same ceiling are in use, and shrinking them for ever would
+ * cost more than their memory. So a repeat lifts the ceiling, until they reach twice the limit. */
+static void shrink_caches_for_room(size_t cached, size_t limit)
+{
+    size_t ceiling = SNUG_PEEK(policy->ceiling);
+    if (ceiling == SNUG_PEEK(policy->shrunk_at) && cached / 2 <= limit)
+        SNUG_POKE(policy->ceiling, max_size(ceiling, pages_footprint()) + ceiling_step());
+    SNUG_POKE(policy->shrunk_at, ceiling);
+    shrink_caches(drain_cached_bytes, limit);
+}
+
 bool reclaim_before_growth(size_t bytes)
 {
     if (bytes <= excess(max_size(SNUG_PEEK(policy->ceiling), TOLERANCE), pages_footprint()))
@@ -200,7 +212,7 @@ bool reclaim_before_growth(size_t bytes)
     size_t limit = unused - min_size(pages_free_bytes(PAGE_DIRTY), unused / 2);
     size_t cached = cache_capacity() > limit / 2 ? drain_cached_bytes() : 0;
     if (cached > limit)
-        shrink_caches(drain_cached_bytes, limit);
+        shrink_caches_for_room(cached, limit);
     else if (cached > limit / 2)
         chores_drain(DRAIN_OWN_IDLE, LARGEST_SHARE);
     return true;
