@@ -39,6 +39,23 @@ Test(address_space, a_limit_of_256_mib_is_over_80_percent_usable_at_each_size_in
     cr_assert(snug_check());
 }
 
+Test(address_space, running_out_again_and_again_leaves_the_heap_where_it_was)
+{
+    limit_address_space();
+    uintptr_t lowest = UINTPTR_MAX, highest = 0;
+    for (size_t round = 0; round < 4; round++) {
+        check_fills_the_limit(16, 3 * MIB + round * 20 * KIB);
+        check_fills_the_limit(16, 210 * MIB);
+        struct chain chain = {0};
+        chain_fill(&chain, 16, 300 * KIB, LIMIT / 2);
+        uintptr_t last = (uintptr_t)chain.first;
+        lowest = last < lowest ? last : lowest;
+        highest = last > highest ? last : highest;
+        chain_free(&chain);
+    }
+    cr_assert(highest - lowest < LIMIT, "moved by %zu bytes", (size_t)(highest - lowest));
+}
+
 static pthread_barrier_t step;
 
 static void *fill_free_and_sleep(void *argument)

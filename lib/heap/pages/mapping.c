@@ -98,14 +98,19 @@ struct span *mapping_grow(size_t align, size_t bytes, size_t descriptors)
     return span ? span : add_chunk(choose_hints(enough), enough, descriptors);
 }
 
+/* A frame may be unmapped in parts. If it stayed marked after the last, the heap would move on to
+ * new addresses, and need ever more leaves. */
 static void forget(struct span *span)
 {
     uintptr_t start = span_start(span);
     uintptr_t end = span_end(span);
     huge_note_release(start, end, start, end);
-    marks_assign_frames(FRAME_MAPPED, SNUG_ALIGN_UP(FRAME, start), SNUG_ALIGN_DOWN(FRAME, end),
-                        false);
     runs_forget(span);
+    marks_assign_frames(FRAME_MAPPED, start, end, false);
+    if (start % FRAME != 0 && runs_end_within(SNUG_ALIGN_DOWN(FRAME, start)))
+        marks_assign_frames(FRAME_MAPPED, start, start + PAGE, true);
+    if (end % FRAME != 0 && runs_end_within(SNUG_ALIGN_DOWN(FRAME, end)))
+        marks_assign_frames(FRAME_MAPPED, end - PAGE, end, true);
 }
 
 bool mapping_drop(struct span *span)

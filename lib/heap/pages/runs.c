@@ -96,6 +96,14 @@ bool runs_adjoin_after(uintptr_t address)
     return span && span->state != SPAN_UNUSED && span_start(span) == address;
 }
 
+bool runs_end_within(uintptr_t frame)
+{
+    for (size_t offset = 0; offset < FRAME; offset += PAGE)
+        if (runs_adjoin_after(frame + offset) || runs_adjoin_before(frame + offset + PAGE))
+            return true;
+    return false;
+}
+
 struct span *runs_free_before(uintptr_t address)
 {
     struct span *span = span_near(address - 1);

@@ -46,6 +46,9 @@ void runs_forget(struct span *span);
 bool runs_adjoin_before(uintptr_t address);
 bool runs_adjoin_after(uintptr_t address);
 
+/* Whether any span has its first or last page in a frame. */
+bool runs_end_within(uintptr_t frame);
+
 /* The free span that ends, or starts, at `address`; or NULL. */
 struct span *runs_free_before(uintptr_t address);
 struct span *runs_free_after(uintptr_t address);
