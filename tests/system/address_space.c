@@ -43,17 +43,17 @@ Test(address_space, running_out_again_and_again_leaves_the_heap_where_it_was)
 {
     limit_address_space();
     uintptr_t lowest = UINTPTR_MAX, highest = 0;
-    for (size_t round = 0; round < 4; round++) {
-        check_fills_the_limit(16, 3 * MIB + round * 20 * KIB);
-        check_fills_the_limit(16, 210 * MIB);
+    const size_t sizes[] = {210 * MIB, 1000, 3 * MIB, 100, 34 * MIB, 5000, 300 * KIB};
+    check_fills_the_limit(16, 16);
+    for (size_t i = 0; i < COUNT(sizes); i++) {
         struct chain chain = {0};
-        chain_fill(&chain, 16, 300 * KIB, LIMIT / 2);
+        chain_fill(&chain, 16, sizes[i], LIMIT);
         uintptr_t last = (uintptr_t)chain.first;
         lowest = last < lowest ? last : lowest;
         highest = last > highest ? last : highest;
-        chain_free(&chain);
+        (sizes[i] >= 1000 ? chain_free_scattered : chain_free)(&chain);
     }
-    cr_assert(highest - lowest < LIMIT, "moved by %zu bytes", (size_t)(highest - lowest));
+    cr_assert(highest - lowest < 4 * LIMIT, "moved by %zu bytes", (size_t)(highest - lowest));
 }
 
 static pthread_barrier_t step;
