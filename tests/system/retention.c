@@ -24,7 +24,6 @@ static void repeat_burst(size_t size, size_t total, int rounds)
     }
 }
 
-#if UINTPTR_MAX > UINT32_MAX
 static atomic_size_t bytes_dropped;
 
 static void count_drops(enum kernel_call call, size_t bytes, int advice)
@@ -44,7 +43,6 @@ Test(retention, a_repeated_burst_is_kept_at_any_size_but_the_kernel_may_take_it)
     cr_assert(usage_resident() - usage_reclaimable() < 100 * MIB, "%zu less %zu", usage_resident(),
               usage_reclaimable());
 }
-#endif
 
 /* Thread stacks and mapped files need addresses too, and cannot ask the heap for them. */
 Test(retention, a_repeated_burst_gives_its_addresses_back_where_they_are_limited)
