@@ -9,6 +9,7 @@ core_sources += \
 	lib/heap/entry/api.c \
 	lib/heap/entry/block.c lib/heap/entry/block.h \
 	lib/heap/entry/check.c \
+	lib/heap/entry/conceal.h \
 	lib/heap/entry/entry.c lib/heap/entry/entry.h \
 	lib/heap/entry/fork.c lib/heap/entry/fork.h \
 	lib/heap/entry/guarded.c lib/heap/entry/guarded.h \

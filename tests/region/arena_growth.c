@@ -46,7 +46,7 @@ Test(arena_growth, the_first_chunk_has_the_size_asked_for)
 {
     snug_arena *arena = snug_arena_create(&(snug_arena_options){.first_chunk = MIB});
     size_t before = held(arena);
-    cr_assert(before >= MIB && before < snug_good_size(MIB + 16) + KIB);
+    cr_assert(before >= MIB && before < MIB + KIB);
     cr_assert_not_null(snug_arena_alloc(arena, MIB - 2 * checker_gap()));
     cr_assert_eq(held(arena), before);
     snug_arena_destroy(arena);
@@ -71,7 +71,7 @@ Test(arena_growth, a_big_request_disturbs_no_other_chunk)
     char *small = snug_arena_alloc(arena, 16);
     cr_assert_not_null(snug_arena_aligned_alloc(arena, 2 * MIB, 16 * MIB));
     size_t extra = held(arena) - held(plain);
-    cr_assert_lt(extra, snug_good_size((under_checker() ? 21 : 18) * MIB) + KIB);
+    cr_assert_lt(extra, (under_checker() ? 20 : 16) * MIB + KIB);
     cr_assert_eq((char *)snug_arena_alloc(arena, 16), small + 16 + checker_gap());
 
     snug_arena_alloc(plain, 16);
@@ -272,6 +272,25 @@ Test(arena_growth, no_region_block_is_taken_for_a_heap_block)
         snug_pool_destroy(pool);
         snug_zone_destroy(zone);
     }
+}
+
+Test(arena_growth, nor_is_one_in_a_first_chunk_of_any_size)
+{
+    for (size_t size = 16; size < 10 * KIB; size += 48) {
+        size_t align = snug_alignment_of(size);
+        snug_arena *arena = snug_arena_create(&(snug_arena_options){.first_chunk = size});
+        snug_pool *pool = snug_pool_create(align, size, &(snug_pool_options){.limit = 1});
+        char *block = snug_arena_alloc(arena, 1), *slot = snug_pool_alloc(pool);
+        REQUIRE(block && slot && snug_pointer_is_aligned(align, slot));
+        cr_assert(snug_size(block) == 0 && snug_size(slot) == 0);
+        void *neighbour = memset(snug_malloc(size), 1, size);
+        memset(slot, 2, size);
+        cr_assert(snug_size(neighbour) >= size && bytes_are(neighbour, size, 1));
+        snug_free(neighbour);
+        snug_arena_destroy(arena);
+        snug_pool_destroy(pool);
+    }
+    cr_assert(snug_check());
 }
 
 Test(arena_growth, freeing_an_arenas_first_block_to_the_heap_stops, .signal = SIGABRT)

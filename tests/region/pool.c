@@ -49,11 +49,8 @@ Test(pool, every_chunk_is_aligned_and_nearly_all_slots)
         }
         snug_pool_stats stats = snug_pool_get_stats(pool);
         cr_assert_eq(stats.live_slots, count);
-        /* Each chunk loses one alignment to its lead, and chunks double up to 2 MiB or 32 slots. */
-        size_t full = 32 * align > 2 * MIB ? 32 * align : 2 * MIB, chunks = 16 * MIB / full + 11;
-        cr_assert_leq((stats.total_slots - count) * align, full);
-        cr_assert(!packed ||
-                  stats.held_bytes - stats.total_slots * align < chunks * align + 2 * KIB);
+        cr_assert_leq((stats.total_slots - count) * align, 2 * MIB);
+        cr_assert(!packed || stats.held_bytes - stats.total_slots * align < 2 * KIB);
         cr_assert(!packed || stats.held_bytes == snug_stats().live_bytes - live_before);
         snug_pool_destroy(pool);
         cr_assert(!packed || snug_stats().live_bytes == live_before);

@@ -19,7 +19,9 @@ static const char *name_fault(uintptr_t address)
     if (span->size_class != NO_CLASS) {
         size_t stride = size_class_stride(span->size_class);
         size_t offset = address - slab_block(span, 0);
-        could_be_block = offset % stride == 0 && offset / stride < span->capacity;
+        /* A carved block that is not in the page map is a concealed one. */
+        could_be_block = offset % stride == 0 && offset / stride >= span->carved &&
+                         offset / stride < span->capacity;
     }
     return could_be_block ? "double free" : "free of an interior pointer";
 }

@@ -26,7 +26,7 @@ struct heap_arena {
     size_t spare_bytes;
     size_t spare_bytes_kept;
     size_t most_needed; /* at any one time */
-    size_t first_size;  /* of a chunk from the heap, with its lead */
+    size_t first_size;  /* of a chunk from the heap */
     size_t limit;       /* on `held`, which counts a caller's buffer too */
     bool in_buffer;
 };
@@ -158,9 +158,8 @@ static void *alloc_alone(struct heap_arena *arena, size_t align, size_t size)
 
 static size_t next_chunk_size(const struct heap_arena *arena)
 {
-    size_t doubled = 2 * (arena->current->size + CHUNK_LEAD);
     size_t full = MAX(arena->first_size, CHUNK_FULL_SIZE);
-    return (arena->current->block ? MIN(doubled, full) : arena->first_size) - CHUNK_LEAD;
+    return arena->current->block ? MIN(2 * arena->current->size, full) : arena->first_size;
 }
 
 static void *grow_and_alloc(snug_arena *core, size_t align, size_t size)
@@ -228,8 +227,7 @@ static void start(struct heap_arena *arena, const snug_arena_options *options, s
     *arena = (struct heap_arena){
         .growing = {.core = {.watch = watch, .grows = true}, .growth = &on_heap, .held = held},
         .spare_bytes_kept = chosen.keep ? chosen.keep : DEFAULT_KEEP,
-        .first_size = chosen.first_chunk ? MIN(chosen.first_chunk, PTRDIFF_MAX) + CHUNK_LEAD
-                                         : CHUNK_FIRST_SIZE,
+        .first_size = chosen.first_chunk ? MIN(chosen.first_chunk, PTRDIFF_MAX) : CHUNK_FIRST_SIZE,
         .limit = chosen.limit ? chosen.limit : SIZE_MAX,
     };
 }
@@ -245,7 +243,7 @@ snug_arena *snug_arena_create(const snug_arena_options *options)
 
     /* A size that the caller chose is met in full, unless there is also a limit. */
     size_t least = arena_gap(&arena->core) + SNUG_ARENA_ALIGN;
-    size_t first = MAX(arena->first_size - CHUNK_LEAD, least);
+    size_t first = MAX(arena->first_size, least);
     if (!push_chunk(arena, false, SNUG_ARENA_ALIGN, first, limit ? least : first)) {
         destroy(&arena->core);
         return host_no_memory();

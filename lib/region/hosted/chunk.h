@@ -1,14 +1,13 @@
-/* The memory that a growing arena, pool or zone takes from the heap. A chunk begins a little way
- * into its heap block, so that the heap never takes the first block in it for one of its own. */
+/* The memory that a growing arena, pool or zone takes from the heap. A chunk's record lies apart
+ * from it, so that a chunk at any alignment is all payload. The heap knows no block at its base. */
 #ifndef SNUG_CHUNK_H
 #define SNUG_CHUNK_H
 
 #include "region/watch.h"
 
-/* What comes before a chunk at this alignment; for a greater one, at most that alignment. */
-#define CHUNK_LEAD ((size_t)16)
+#include <stdint.h>
 
-/* Chunks, with their leads, double between these sizes unless something calls for another. */
+/* Chunks double between these sizes, unless an option or one request calls for another. */
 #define CHUNK_FIRST_SIZE ((size_t)4 << 10)
 #define CHUNK_FULL_SIZE ((size_t)2 << 20)
 
@@ -23,10 +22,11 @@ struct chunk {
             /* The chunk that stayed or stopped being current when this one came. */
             struct chunk *interrupted;
             size_t depth; /* the arena's, before this chunk came */
-            bool alone;   /* holds one big block, and is never current */
         };
         size_t slots; /* in a pool */
     };
+    uint16_t concealed; /* what conceal_block returned, or 0 */
+    bool alone;         /* holds one big arena block, and is never current */
 };
 
 /* What such a chunk takes from the heap, with its record; SIZE_MAX if it cannot exist. */

@@ -5,9 +5,6 @@
 #include <snug/heap.h>
 #include <sys/param.h>
 
-/* A chunk loses up to one alignment to its lead, so a full one is this many at least. */
-#define FULL_ALIGNMENTS 32
-
 static bool extend(snug_pool *core, size_t slots)
 {
     struct heap_pool *pool = heap_pool_of(core);
@@ -37,10 +34,7 @@ static bool grow(struct heap_pool *pool)
 {
     snug_pool *core = &pool->core;
     size_t stride = core->window.stride;
-    size_t size = MAX(core->total * stride, CHUNK_FIRST_SIZE);
-    if (size / FULL_ALIGNMENTS > pool->align)
-        size = MIN(size, MAX(CHUNK_FULL_SIZE, FULL_ALIGNMENTS * pool->align)) -
-               MAX(pool->align, CHUNK_LEAD);
+    size_t size = MIN(MAX(core->total * stride, CHUNK_FIRST_SIZE), CHUNK_FULL_SIZE);
     for (size_t slots = MIN(MAX(size / stride, 1), pool->limit - core->total); slots; slots /= 2) {
         if (extend(core, slots))
             return true;
