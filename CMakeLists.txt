@@ -29,7 +29,7 @@ string(REGEX MATCH "MAJOR ([0-9]+).*MINOR ([0-9]+).*PATCH ([0-9]+)" _ "${header}
 set(PACKAGE_VERSION ${CMAKE_MATCH_1}.${CMAKE_MATCH_2}.${CMAKE_MATCH_3})
 project(snug VERSION ${PACKAGE_VERSION} LANGUAGES C)
 
-_snug_read_sources(core_sources malloc_sources override_sources)
+_snug_read_sources(core_sources malloc_sources operator_sources)
 configure_file(packaging/libsnug.map.in libsnug.map @ONLY)
 
 # lib/local.mk gives the reasons for the flags.
@@ -63,8 +63,8 @@ endfunction()
 
 _snug_library(snug SHARED snug)
 _snug_library(snug-static STATIC snug)
-_snug_library(snug-malloc SHARED snug-malloc ${malloc_sources} ${override_sources})
-_snug_library(snug-malloc-static STATIC snug-malloc ${malloc_sources} ${override_sources})
+_snug_library(snug-malloc SHARED snug-malloc ${malloc_sources} ${operator_sources})
+_snug_library(snug-malloc-static STATIC snug-malloc ${malloc_sources} ${operator_sources})
 
 # These keep libsnug-malloc in a program that never names malloc itself.
 target_link_options(snug-malloc INTERFACE LINKER:--no-as-needed)

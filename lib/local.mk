@@ -28,7 +28,7 @@ libsnug_la_LIBADD = libcore.la
 libsnug_la_LDFLAGS = $(library_ldflags)
 EXTRA_libsnug_la_DEPENDENCIES = $(library_link_files)
 
-libsnug_malloc_la_SOURCES = $(malloc_sources) $(override_sources)
+libsnug_malloc_la_SOURCES = $(malloc_sources) $(operator_sources)
 libsnug_malloc_la_CFLAGS = $(library_cflags)
 libsnug_malloc_la_LIBADD = libcore.la
 libsnug_malloc_la_LDFLAGS = $(library_ldflags)

@@ -81,6 +81,12 @@ sub is_local {
     return $declaration->{head} =~ /\b(?:static|typedef|SNUG_FAST)\b/;
 }
 
+# A weak definition stands in for another object's, so it must stay global.
+sub is_weak {
+    my ($path, $declaration) = @_;
+    return substr($text{$path}, $declaration->{start}) =~ /\A__attribute__\(\(weak\b/;
+}
+
 sub claim_names {
     my ($path) = @_;
     my $outside_functions = blank(bare_code($path), qr/\)\s*$braces/);
@@ -138,7 +144,7 @@ sub hide_internals {
             my $name = $declaration->{name};
             if ($name =~ /^snug_private_/) {
                 $is_inlined{$name} = 1 if $path =~ m{^include/};
-            } elsif ($declaration->{head} =~ /\bSNUG_API\b/) {
+            } elsif ($declaration->{head} =~ /\bSNUG_API\b/ || is_weak($path, $declaration)) {
                 $is_public{$name} = 1;
             }
         }

@@ -2,41 +2,68 @@
  *
  * fork takes some locks of its own after the handlers have locked the heap. A thread that allocated
  * under one of those would wait for fork, and fork for it. So the calls that do so first take the
- * lock on the streams, which the handlers take before the heap's. */
+ * lock on the streams, which the handlers take before the heap's. Each is weak, to yield to the
+ * program's own definition, or to glibc's in a static link. */
 #include "heap/entry/fork.h"
 #include "malloc/loaded.h"
 #include "platform/lasting.h"
 #include "platform/streams.h"
 
-#if defined(PIC) && defined(__GLIBC__)
+#ifdef __GLIBC__
 #include <gnu/libc-version.h>
 #include <snug/api.h>
 #include <stdbool.h>
 #include <string.h>
 
+typedef __typeof__(__register_atfork) atfork_registrar;
+
+extern void *__dso_handle __attribute__((visibility("hidden")));
+FILE *_IO_popen(const char *command, const char *modes);
+
 static _Atomic(any_function) next_register_atfork;
 static _Atomic(any_function) next_popen;
 
-static any_function next_definition(_Atomic(any_function) *found, const char *name)
+/* A static program gets this far only if it links no fork, which would bring glibc's own. */
+static int register_nothing(fork_handler *prepare, fork_handler *parent, fork_handler *child,
+                            void *library)
 {
-    if (!*found)
-        *found = loaded_function(name, NULL);
+    (void)prepare;
+    (void)parent;
+    (void)child;
+    (void)library;
+    return 0;
+}
+
+static any_function next_definition(_Atomic(any_function) *found, const char *name,
+                                    any_function in_static_program)
+{
+    if (!*found) {
+        any_function loaded = loaded_function(name, NULL);
+        *found = loaded ? loaded : in_static_program;
+    }
     return *found;
 }
 
-#define NEXT(function, found) ((__typeof__(&(function)))next_definition(&(found), #function))
-
-/* Now, because a search takes a lock that the child of a threaded fork may inherit as held. */
-__attribute__((constructor)) static void find_next_definitions(void)
+static atfork_registrar *find_register_atfork(void)
 {
-    NEXT(__register_atfork, next_register_atfork);
-    NEXT(popen, next_popen);
+    return (atfork_registrar *)next_definition(&next_register_atfork, "__register_atfork",
+                                               (any_function)register_nothing);
 }
 
-/* What pthread_atfork calls. A preloaded library's constructor runs after those of the program's
- * own libraries, so only from here can the heap's handlers be registered before theirs. */
-SNUG_API int __register_atfork(fork_handler *prepare, fork_handler *parent, fork_handler *child,
-                               void *library)
+static __typeof__(popen) *find_popen(void)
+{
+    return (__typeof__(popen) *)next_definition(&next_popen, "popen", (any_function)_IO_popen);
+}
+
+/* Now, because a search takes a lock that the child of a threaded fork may inherit as held. */
+__attribute__((constructor(101))) static void find_next_definitions(void)
+{
+    find_register_atfork();
+    find_popen();
+}
+
+static int register_between_forks(atfork_registrar *registrar, fork_handler *prepare,
+                                  fork_handler *parent, fork_handler *child, void *library)
 {
     fork_guard();
     /* The list grows under a lock. From 2.36, fork takes that again after each handler. Before, it
@@ -44,17 +71,33 @@ SNUG_API int __register_atfork(fork_handler *prepare, fork_handler *parent, fork
     bool fork_relocks = strverscmp(gnu_get_libc_version(), "2.36") >= 0;
     if (fork_relocks)
         streams_lock();
-    int error = NEXT(__register_atfork, next_register_atfork)(prepare, parent, child, library);
+    int error = registrar(prepare, parent, child, library);
     if (fork_relocks)
         streams_unlock();
     return error;
 }
 
+/* What pthread_atfork calls. A preloaded library's constructor runs after those of the program's
+ * own libraries, so only from here can the heap's handlers be registered before theirs. */
+SNUG_API __attribute__((weak)) int __register_atfork(fork_handler *prepare, fork_handler *parent,
+                                                     fork_handler *child, void *library)
+{
+    return register_between_forks(find_register_atfork(), prepare, parent, child, library);
+}
+
+/* For a static program, where glibc's __register_atfork wins. Hidden, as glibc's is, so that each
+ * object's handlers go when that object does. */
+__attribute__((weak, visibility("hidden"))) int
+pthread_atfork(fork_handler *prepare, fork_handler *parent, fork_handler *child)
+{
+    return register_between_forks(__register_atfork, prepare, parent, child, __dso_handle);
+}
+
 /* It allocates under the lock on its list of children, which fork takes from 2.41. */
-SNUG_API FILE *popen(const char *command, const char *modes)
+SNUG_API __attribute__((weak)) FILE *popen(const char *command, const char *modes)
 {
     streams_lock();
-    FILE *stream = NEXT(popen, next_popen)(command, modes);
+    FILE *stream = find_popen()(command, modes);
     streams_unlock();
     return stream;
 }

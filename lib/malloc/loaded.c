@@ -8,6 +8,9 @@
 extern ElfW(Dyn) _DYNAMIC[];
 #endif
 
+/* A static program has none. */
+#pragma weak _DYNAMIC
+
 struct symbol_table {
     const ElfW(Sym) * symbols;
     const char *names;

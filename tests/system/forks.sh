@@ -30,6 +30,11 @@ in_a_static_program() {
         -Wl,--fatal-warnings ".libs/$1.a"
 }
 
+exports_its_stand_ins() {
+    "${cc[@]}" "$scratch/main.c" -Wl,--undefined=free .libs/libsnug-malloc.a -o "$scratch/client"
+    same "$(nm --dynamic --defined-only "$scratch/client" | grep -Ec ' (popen|__register_atfork)$')" 2
+}
+
 # after_closing_a_plugin LIBRARY
 after_closing_a_plugin() {
     "${cc[@]}" -shared -Wl,--undefined=snug_malloc,--undefined=free ".libs/$1.a" \
@@ -47,5 +52,11 @@ if [[ $(readelf --dynamic .libs/libsnug.so) == *'[libc.so.6]'* ]]; then
     check "a library's destructor may fork" in_a_shared_library
     check "fork waits for pthread_atfork and popen" \
         builds_and_finishes "$clients/fork_in_libc.c" -L.libs -lsnug-malloc
+    archive=(-z muldefs -Wl,--undefined=free .libs/libsnug-malloc.a)
+    check "so it does with the static library" \
+        builds_and_finishes "$clients/fork_in_libc.c" "${archive[@]}"
+    check "so it does in a static program" \
+        builds_and_finishes -static "$clients/fork_in_libc.c" "${archive[@]}"
+    check "a program's shared libraries reach the static library's stand-ins" exports_its_stand_ins
 fi
 finish

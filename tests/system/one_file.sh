@@ -39,6 +39,23 @@ serves_a_program() {
     SNUG_REPORT=stderr "$scratch/program" 2>&1 | grep '^snug report'
 }
 
+# forks_beside_libc FLAG...
+forks_beside_libc() {
+    "${cc[@]}" -O2 -fno-builtin -I"$checkout/include" "$@" -z muldefs \
+        "$consumer/../clients/fork_in_libc.c" "$scratch/snug-malloc.o" -o "$scratch/program"
+    same "$(timeout 120 "$scratch/program")" "done"
+}
+
+# riscv32 has only the system calls with a 64-bit time. glibc's headers for riscv64 serve it too,
+# but for a list of stubs. Its 64-bit atomics are calls to libatomic, of which clang would warn.
+compiles_for_riscv32() {
+    mkdir -p "$scratch/riscv32/gnu"
+    touch "$scratch/riscv32/gnu/stubs-ilp32d.h"
+    clang --target=riscv32-linux-gnu -nostdlibinc -isystem /usr/riscv64-linux-gnu/include \
+        -isystem "$scratch/riscv32" -Wall -Wextra -Werror -Wno-atomic-alignment -DSNUG_MALLOC \
+        -c "$scratch/snug.c" -o "$scratch/riscv32/snug.o"
+}
+
 # passes_tests PROGRAM: one of `make check`, built again on snug.c.
 passes_tests() {
     local sources
@@ -93,6 +110,9 @@ check "a name that two headers define is refused" names_a_clash_between_headers
 check "snug.c builds with a bare compiler" builds_alone
 check "it exports only public names" exports_only_public_names
 check "it serves the snug_ functions, and malloc" serves_a_program
+check "its fork waits for pthread_atfork and popen" forks_beside_libc
+check "so it does in a static program" forks_beside_libc -static
+check "it compiles for riscv32" compiles_for_riscv32
 check "it passes the heap's tests" passes_tests tests/heap/api
 check "it passes the arenas' and pools' tests" passes_tests tests/region/api
 finish

@@ -19,7 +19,7 @@ listed() {
 
 # exports_the_list LIBRARY OVERRIDES: some stand in for glibc alone.
 exports_the_list() {
-    local absent='^#'
+    local absent='^#|^pthread_atfork$'
     [[ $(readelf --dynamic ".libs/$1.so") == *'[libc.so.6]'* ]] || absent+='|^(__.*|cfree|popen)$'
     diff <(listed | cat - "$2" | grep -Ev "$absent" | sort) <(exported "$1")
 }

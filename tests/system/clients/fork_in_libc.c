@@ -1,5 +1,6 @@
 /* Forks while another thread allocates under a lock that glibc's fork takes after its handlers.
- * The program's own malloc and realloc hold that thread there until fork has had time to arrive. */
+ * The program's own malloc and realloc hold that thread there until fork has had time to arrive.
+ * A static link needs -z muldefs for them. */
 #include "forking.h"
 
 #include <semaphore.h>
@@ -16,6 +17,7 @@ enum { FORK_HANDLERS = 100, PIPES = 10 };
 static _Thread_local void (*volatile before_allocating)(void);
 static sem_t may_fork;
 static atomic_bool has_finished;
+static atomic_int forks_started, forks_finished;
 
 static void let_fork_arrive(void)
 {
@@ -27,6 +29,9 @@ static void pause_if_asked(void)
     if (before_allocating) {
         before_allocating();
         let_fork_arrive();
+        /* Even where this glibc's fork would not wait for the caller, the next one's may. */
+        if (forks_finished >= forks_started)
+            __builtin_abort();
         take_heap_locks();
     }
 }
@@ -45,7 +50,14 @@ void *realloc(void *block, size_t size)
 
 static void start_fork(void)
 {
+    forks_started = forks_finished + 1;
     sem_post(&may_fork);
+}
+
+static void await_fork(void)
+{
+    while (forks_finished < forks_started)
+        let_fork_arrive();
 }
 
 static void let_handler_finish(void)
@@ -82,7 +94,9 @@ static void *call_libc(void *unused)
 #if __GLIBC_PREREQ(2, 36)
     register_during_fork();
 #endif
+    await_fork();
     open_pipe_during_fork();
+    await_fork();
     has_finished = true;
     start_fork();
     return unused;
@@ -92,7 +106,7 @@ int main(void)
 {
     sem_init(&may_fork, 0, 0);
     pthread_t thread = start_thread(call_libc);
-    while (sem_wait(&may_fork) == 0 && !has_finished)
+    for (; sem_wait(&may_fork) == 0 && !has_finished; forks_finished++)
         fork_and_allocate();
     pthread_join(thread, NULL);
     return puts("done") < 0;
