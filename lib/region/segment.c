@@ -4,6 +4,9 @@
 
 #define MOST_PRECISION 5
 
+/* Bins between probes. A hole that is nearer in length saves too little to pay for its probe. */
+#define LEAST_STRIDE 4
+
 struct segment_layout {
     size_t precision, bins;
     size_t occupied, map, blocks; /* offsets */
@@ -58,21 +61,32 @@ TOUCHES_HOLES struct segment *segment_create(void *start, size_t bytes)
     return segment;
 }
 
+/* The least length of a hole that has room at any address. */
+static inline SEGMENT_STEP size_t length_anywhere(size_t align, size_t length)
+{
+    return length + (align - 1) / GRANULE;
+}
+
 /* The granules from a hole's start to its first address at `align`. */
 static inline SEGMENT_STEP size_t lead_in(const struct hole *hole, size_t align)
 {
     return snug_pointer_padding(align, hole) / GRANULE;
 }
 
-/* The link to the first hole with room among the `probes` shortest that may have it, or 0. */
-static inline SEGMENT_STEP size_t probe(const struct segment *segment, size_t align, size_t length,
-                                        int probes)
+static inline SEGMENT_STEP bool has_room(const struct segment *segment, size_t link, size_t align,
+                                         size_t length)
 {
-    size_t bin = bin_for(segment->precision, length);
-    for (; (bin = next_occupied(segment, bin)); bin++) {
+    const struct hole *hole = hole_linked(segment, link);
+    return lead_in(hole, align) + length <= hole->length;
+}
+
+/* The link to the first hole with room among the shortest few from `bin` on, or 0. */
+static inline SEGMENT_STEP size_t probe_shortest(const struct segment *segment, size_t align,
+                                                 size_t length, size_t bin)
+{
+    for (int probes = SEGMENT_PROBES; (bin = next_occupied(segment, bin)); bin++) {
         for (size_t link = segment->heads[bin]; link; link = hole_linked(segment, link)->next) {
-            const struct hole *hole = hole_linked(segment, link);
-            if (lead_in(hole, align) + length <= hole->length)
+            if (has_room(segment, link, align, length))
                 return link;
             if (--probes == 0)
                 return 0;
@@ -81,18 +95,29 @@ static inline SEGMENT_STEP size_t probe(const struct segment *segment, size_t al
     return 0;
 }
 
-/* Tries the shortest hole that may do, which is often a freed block of the same kind; then one so
- * long that it must do; then more of those between. */
+/* The link to a hole with room, which the first in bin `sure` has. The shortest that may do is
+ * often a freed block of the same kind. After it, longer ones have better odds. */
+static inline SEGMENT_STEP size_t probe_spread(const struct segment *segment, size_t align,
+                                               size_t length, size_t bin, size_t sure)
+{
+    size_t doubtful_bins = bin_for(segment->precision, length_anywhere(align, length)) - bin;
+    for (; bin < sure; bin += LEAST_STRIDE + doubtful_bins / SEGMENT_PROBES) {
+        bin = next_occupied(segment, bin);
+        if (has_room(segment, segment->heads[bin], align, length))
+            return segment->heads[bin];
+    }
+    return segment->heads[sure];
+}
+
 TOUCHES_HOLES void *segment_alloc(struct segment *segment, size_t align, size_t size)
 {
-    size_t length = length_for(size), anywhere = length + (align - 1) / GRANULE;
+    size_t length = length_for(size);
     if (length >= segment->end)
         return NULL;
-    size_t link = probe(segment, align, length, 1);
-    if (!link)
-        link = segment->heads[find_bin(segment, anywhere)];
-    if (!link)
-        link = probe(segment, align, length, SEGMENT_PROBES);
+    size_t bin = bin_for(segment->precision, length);
+    size_t sure = find_bin(segment, length_anywhere(align, length));
+    size_t link = sure ? probe_spread(segment, align, length, bin, sure)
+                       : probe_shortest(segment, align, length, bin);
     if (!link)
         return NULL;
 

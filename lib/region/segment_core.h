@@ -57,7 +57,7 @@ struct segment {
 
 #define FIRST_HEAD (offsetof(struct segment, heads) / sizeof(cell))
 
-/* The holes tried in bins where only some would do, before a request is refused. */
+/* The holes tried in bins where only some would do. */
 #define SEGMENT_PROBES 8
 
 static inline SEGMENT_STEP size_t lowest_set(bits word)

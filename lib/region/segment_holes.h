@@ -79,18 +79,27 @@ static inline SEGMENT_STEP size_t find_bin(const struct segment *segment, size_t
     return next_occupied(segment, bin);
 }
 
-/* The hole that segment_alloc would take, unless that needs more than its first probe. */
+/* Takes the first hole of a bin off its list, and returns its granule. */
+static inline SEGMENT_STEP size_t pop_hole(struct segment *segment, size_t bin)
+{
+    size_t link = segment->heads[bin];
+    unlink_hole(segment, bin, FIRST_HEAD + bin, hole_linked(segment, link)->next);
+    return link / CELLS_IN_GRANULE;
+}
+
+/* The hole that segment_alloc would take, unless that needs more than its first probe. Whether it
+ * is split is a coin toss, which a look at the exact bin settles sooner than a search does. */
 static inline SEGMENT_STEP void *segment_try_alloc(struct segment *segment, size_t size)
 {
-    size_t length = length_for(size), bin = find_bin(segment, length);
+    size_t length = length_for(size);
+    if (length < segment->shared_from && segment->heads[length])
+        return carve(segment, pop_hole(segment, length), length, length);
+
+    size_t bin = find_bin(segment, length);
     if (SNUG_UNLIKELY(!bin))
         return NULL;
-
-    size_t link = segment->heads[bin];
-    const struct hole *hole = hole_linked(segment, link);
-    size_t room = hole->length;
-    unlink_hole(segment, bin, FIRST_HEAD + bin, hole->next);
-    return carve(segment, link / CELLS_IN_GRANULE, room, length);
+    size_t room = hole_linked(segment, segment->heads[bin])->length;
+    return carve(segment, pop_hole(segment, bin), room, length);
 }
 
 static inline SEGMENT_STEP bool segment_holds(const struct segment *segment, const void *address)
@@ -114,13 +123,13 @@ static inline SEGMENT_STEP bool segment_free(struct segment *segment, void *bloc
         return false;
     size_t length = live_length(segment, granule), end = granule + length;
     segment->live -= (cell)length;
-    bool follows_hole = !is_last(segment, granule - 1);
+    bool follows_hole = !is_last(segment, granule - 1), precedes_hole = !is_first(segment, end);
     toggle_block(segment, granule, length);
     if (follows_hole) {
         granule -= hole_at(segment, granule - 1)->length;
         remove_hole(segment, hole_at(segment, granule));
     }
-    if (!is_first(segment, end))
+    if (precedes_hole)
         end += remove_hole(segment, hole_at(segment, end));
     add_hole(segment, granule, end - granule);
     return true;

@@ -124,6 +124,18 @@ Test(zone, a_freed_aligned_block_serves_the_same_request_in_a_full_zone)
     snug_zone_destroy(zone);
 }
 
+Test(zone, an_aligned_request_looks_past_short_holes_before_it_cuts_a_long_one)
+{
+    snug_zone *zone = snug_zone_create_in(memory, 64 * KIB);
+    char *page = snug_pointer_align_up(4 * KIB, (char *)snug_zone_alloc(zone, 16) + 2 * KIB);
+    while ((char *)snug_zone_alloc(zone, 16) < page + 2 * KIB)
+        continue;
+    for (char *block = page - KIB; block < page + 2 * KIB; block += block < page + KIB ? 16 : 32)
+        snug_zone_free(zone, block);
+    cr_assert_eq((char *)snug_zone_aligned_alloc(zone, 4 * KIB, 16), page);
+    snug_zone_destroy(zone);
+}
+
 Test(zone, realloc_stays_in_place_while_it_can)
 {
     snug_zone *zone = snug_zone_create_in(memory, 64 * KIB);
