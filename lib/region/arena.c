@@ -95,7 +95,7 @@ static bool move_end(snug_arena *arena, char *block, size_t old_footprint, size_
 
 static bool refit(snug_arena *arena, char *block, size_t old_footprint, size_t footprint)
 {
-    struct room *room = arena_rooms(arena) ? *room_slot(arena_rooms(arena), block) : NULL;
+    struct room *room = arena->cleanups ? *room_link(&arena->cleanups->rooms, block) : NULL;
     if (room && room->footprint >= old_footprint) {
         /* A buffer that is trimmed after each step must not lose its room each time. */
         if (footprint <= room->footprint &&

@@ -5,39 +5,14 @@
 static void forget_room(void *data)
 {
     struct room *room = data;
-    *room_slot(room->cleanup.rooms, room->block) = NULL;
-    room->cleanup.rooms->count--;
-}
-
-/* The arena's table if it can take one more room, or else a copy of twice its size. */
-static struct room_table *table_with_space(snug_arena *arena)
-{
-    struct room_table *old = arena_rooms(arena);
-    size_t old_slots = old ? (size_t)1 << old->bits : 0;
-    if (old && old->count < old_slots / 2)
-        return old;
-
-    unsigned bits = old ? old->bits + 1 : 2;
-    size_t bytes = sizeof *old + (sizeof(struct room *) << bits);
-    struct room_table *table = arena_alloc_record(arena, bytes);
-    if (!table)
-        return NULL;
-    host_zero(table, bytes);
-    table->count = old_slots / 2;
-    table->bits = bits;
-    for (size_t i = 0; i < old_slots; i++) {
-        if (old->slots[i])
-            *room_slot(table, old->slots[i]->block) = old->slots[i];
-    }
-    return table;
+    *room_link(&room->cleanup.rooms, room->block) = NULL;
 }
 
 /* A block of `size` that can grow in place to `most`, whatever is allocated after it. */
 static void *alloc_with_room(snug_arena *arena, size_t align, size_t size, size_t most)
 {
     snug_mark mark = snug_arena_mark(arena);
-    struct room_table *table = table_with_space(arena);
-    struct room *room = table ? arena_alloc_record(arena, sizeof *room) : NULL;
+    struct room *room = arena_alloc_record(arena, sizeof *room);
     void *block = room ? snug_arena_aligned_alloc(arena, align, most) : NULL;
     if (!block) {
         snug_arena_rewind_slow(arena, mark.next, mark.padding, mark.spent, mark.depth);
@@ -47,12 +22,11 @@ static void *alloc_with_room(snug_arena *arena, size_t align, size_t size, size_
     if (watching(arena->watch))
         watch_resized(arena->watch, block, most, size);
 
+    host_zero(room->children, sizeof room->children);
     room->block = block;
     room->footprint = arena_footprint(arena, most);
     arena_push_cleanup(arena, &room->cleanup, forget_room, room);
-    room->cleanup.rooms = table;
-    *room_slot(table, block) = room;
-    table->count++;
+    *room_link(&room->cleanup.rooms, block) = room;
     return block;
 }
 
@@ -60,7 +34,7 @@ static void *alloc_with_room(snug_arena *arena, size_t align, size_t size, size_
  */
 static bool needs_room(size_t old_size, size_t size)
 {
-    return old_size > 2 * sizeof(struct room) && size > old_size && size - old_size < old_size / 2;
+    return old_size > sizeof(struct room) && size > old_size && size - old_size < old_size / 2;
 }
 
 void *snug_arena_aligned_realloc(snug_arena *arena, void *block, size_t old_size, size_t align,

@@ -22,8 +22,8 @@ struct cleanup {
     struct cleanup *older;
     void (*run)(void *data);
     void *data;
-    size_t depth;             /* the arena's, before this came */
-    struct room_table *rooms; /* here, since the arena's record has no word left */
+    size_t depth;       /* the arena's, before this came */
+    struct room *rooms; /* their root; here, since the arena's record has no word left */
 };
 
 /* SNUG_ARENA_OVERHEAD is compiled into programs, so this cannot grow. */

@@ -256,6 +256,26 @@ Test(arena_growth, a_rewind_forgets_newer_rooms_and_keeps_older_ones)
     snug_arena_destroy(arena);
 }
 
+/* The bytes that it takes to move a buffer of 400 by a small step. */
+static size_t cost_of_a_room(snug_arena *arena)
+{
+    char *block = snug_arena_alloc(arena, 400);
+    snug_arena_alloc(arena, 1);
+    size_t before = snug_arena_get_stats(arena).padding_bytes;
+    REQUIRE(snug_arena_realloc(arena, block, 400, 416) > (void *)block);
+    return snug_arena_get_stats(arena).padding_bytes - before;
+}
+
+/* Otherwise a loop that marks, grows a buffer and rewinds could pay for the dearest every time. */
+Test(arena_growth, a_room_costs_the_same_however_many_there_are)
+{
+    snug_arena *arena = snug_arena_create(&(snug_arena_options){.first_chunk = MIB});
+    size_t first = cost_of_a_room(arena);
+    for (int i = 0; i < 300; i++)
+        cr_assert_eq(cost_of_a_room(arena), first);
+    snug_arena_destroy(arena);
+}
+
 Test(arena_growth, no_region_block_is_taken_for_a_heap_block)
 {
     for (size_t align = 8; align <= 2 * MIB; align *= 4) {
