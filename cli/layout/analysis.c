@@ -17,6 +17,7 @@ struct study {
     struct syntax syntax; /* all zeros until it is needed */
     GHashTable *templates;
     unsigned fits;
+    bool may_skim;
 };
 
 G_GNUC_PRINTF(2, 3) static void say(struct analysis *analysis, const char *format, ...)
@@ -146,7 +147,7 @@ static bool has_found_all(const struct study *study)
 static void *parse(void *study)
 {
     struct study *of = study;
-    syntax_parse(&of->syntax, &of->analysis->input, NULL, NULL);
+    syntax_parse(&of->syntax, &of->analysis->input, of->may_skim);
     return NULL;
 }
 
@@ -172,6 +173,8 @@ static bool read_compiled(struct study *study)
     }
     if (parser)
         g_thread_join(parser);
+    study->may_skim = !may_pack && !analysis->selection.named && !study->options->all &&
+                      !study->options->types->len;
     return object != NULL;
 }
 

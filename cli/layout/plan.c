@@ -12,19 +12,13 @@ struct plan {
     GArray *analyses;
 };
 
-static const char *intern_resolved(const char *path, const char *directory)
-{
-    g_autofree char *resolved = path_resolve(path, directory);
-    return g_intern_string(resolved);
-}
-
 /* The system's headers, the compiler's own, and those that the flags call system headers. */
 static GPtrArray *foreign_directories(const struct input *input)
 {
     static const char *const prefixes[] = {"-isystem", "-idirafter", "-isysroot", "--sysroot="};
     GPtrArray *directories = flags_new();
     flags_add(directories, "/usr");
-    g_ptr_array_add(directories, path_resolve(CLANG_RESOURCE_DIR, NULL));
+    flags_add(directories, "%s", path_resolve(CLANG_RESOURCE_DIR, NULL));
     g_ptr_array_add(directories, workspace_path(""));
     if (!input->toolchain)
         return directories;
@@ -32,8 +26,8 @@ static GPtrArray *foreign_directories(const struct input *input)
     g_autoptr(GPtrArray) flags =
         has_compiler ? input_compiler_command(input) : input_libclang_flags(input);
     if (has_compiler) {
-        g_autofree char *program = path_resolve(flags->pdata[0], NULL);
-        g_autofree char *prefix = g_canonicalize_filename("../..", program);
+        g_autofree char *prefix =
+            g_canonicalize_filename("../..", path_resolve(flags->pdata[0], NULL));
         const char *const parts[] = {"include", "lib", input->toolchain->compiler.traits.triple};
         for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
             flags_add(directories, "%s/%s", prefix, parts[i]);
@@ -41,8 +35,8 @@ static GPtrArray *foreign_directories(const struct input *input)
     for (guint i = 0; i < flags->len; i++)
         for (size_t p = 0; p < G_N_ELEMENTS(prefixes); p++)
             if (g_str_has_prefix(flags->pdata[i], prefixes[p]))
-                g_ptr_array_add(
-                    directories,
+                flags_add(
+                    directories, "%s",
                     path_resolve((char *)flags->pdata[i] + strlen(prefixes[p]), input->directory));
     return directories;
 }
@@ -74,7 +68,7 @@ static bool plan_file(struct plan *plan, guint number)
                      path);
             return false;
         }
-        analysis.selection.root = intern_resolved(".", NULL);
+        analysis.selection.root = path_resolve(".", NULL);
         analysis.selection.foreign = foreign_directories(&analysis.input);
         g_array_append_val(plan->analyses, analysis);
         return true;
@@ -94,7 +88,7 @@ static bool plan_file(struct plan *plan, guint number)
         path = analysis.input.path = g_intern_string(absolute);
     }
     analysis.selection.named = path;
-    analysis.selection.named_path = intern_resolved(path, NULL);
+    analysis.selection.named_path = path_resolve(path, NULL);
     struct command *recorded = plan->database ? database_find(plan->database, path) : NULL;
     bool planned = add_targets(plan, analysis, recorded);
     g_clear_pointer(&recorded, command_free);
@@ -106,7 +100,7 @@ static const char *common_directory(const GPtrArray *commands)
 {
     g_autofree char *common = NULL;
     for (guint i = 0; i < commands->len; i++) {
-        g_autofree char *path = path_resolve(((struct command *)commands->pdata[i])->file, NULL);
+        const char *path = path_resolve(((struct command *)commands->pdata[i])->file, NULL);
         common = common ? common : g_strdup(path);
         while (!path_below(common, path))
             *strrchr(common, '/') = '\0';
@@ -125,7 +119,7 @@ static bool plan_project(struct plan *plan)
         const struct command *command = commands->pdata[i];
         struct analysis analysis = {.input.path = g_intern_string(command->file),
                                     .selection = selection};
-        if (!selection_excludes(&selection, intern_resolved(command->file, NULL)) &&
+        if (!selection_excludes(&selection, path_resolve(command->file, NULL)) &&
             !add_targets(plan, analysis, command))
             return false;
     }

@@ -36,12 +36,24 @@ const char *path_below(const char *directory, const char *path)
     return strncmp(path, directory, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
 }
 
-char *path_resolve(const char *path, const char *directory)
+const char *path_resolve(const char *path, const char *directory)
 {
+    static GHashTable *known;
+    G_LOCK_DEFINE_STATIC(known);
     g_autofree char *joined =
         g_build_filename(directory && *path != '/' ? directory : "", path, NULL);
-    char *real = realpath(joined, NULL);
-    return real ? real : g_canonicalize_filename(joined, NULL);
+    G_LOCK(known);
+    if (!known)
+        known = g_hash_table_new(g_str_hash, g_str_equal);
+    const char *resolved = g_hash_table_lookup(known, joined);
+    if (!resolved) {
+        g_autofree char *real = realpath(joined, NULL);
+        g_autofree char *lexical = real ? NULL : g_canonicalize_filename(joined, NULL);
+        resolved = g_intern_string(real ? real : lexical);
+        g_hash_table_insert(known, g_steal_pointer(&joined), (void *)(guintptr)resolved);
+    }
+    G_UNLOCK(known);
+    return resolved;
 }
 
 int text_width(const char *text)

@@ -19,8 +19,9 @@ void text_append_lines(GString *messages, const char *text);
 /* The part of `path` that is below `directory`, or NULL if it is elsewhere. */
 const char *path_below(const char *directory, const char *path);
 
-/* The one absolute name of a file. A relative path starts at `directory`, unless that is NULL. */
-char *path_resolve(const char *path, const char *directory);
+/* The one absolute name of a file, interned, so that pointers can be compared. A relative path
+ * starts at `directory`, unless that is NULL. */
+const char *path_resolve(const char *path, const char *directory);
 
 /* The columns that printable text takes. */
 int text_width(const char *text);

@@ -42,7 +42,8 @@ static void read_alignments(CXCursor declaration, unsigned expected, struct cons
         known += is_number || value;
         attributes->align = MAX(attributes->align, value);
     }
-    if (known != expected)
+    attributes->has_unread_align = known != expected;
+    if (attributes->has_unread_align)
         attributes->unsupported = "an alignment whose value cannot be read";
 }
 

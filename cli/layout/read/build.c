@@ -8,15 +8,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* The first GCC whose debug information has alignments and _Atomic. */
-enum { GCC_WITH_DWARF_5 = 7 };
-
-static bool has_dwarf_5(const struct input *input)
-{
-    const struct target_traits *traits = &input->toolchain->compiler.traits;
-    return traits->is_clang || traits->major_version >= GCC_WITH_DWARF_5;
-}
-
 /* Flags that spare the compiler its work on the functions, and leave its macros as they are. */
 static void skip_functions(const struct input *input, GPtrArray *command)
 {
@@ -40,13 +31,15 @@ static Temporary *compile(const struct input *input, const GPtrArray *start, con
     flags_append(command, start);
     if (is_quick)
         skip_functions(input, command);
-    flags_add(command, has_dwarf_5(input) ? "-gdwarf-5" : "-gdwarf-4");
+    flags_add(command, input->toolchain->compiler.traits.has_dwarf_5 ? "-gdwarf-5" : "-gdwarf-4");
     flags_add(command, "-fno-eliminate-unused-debug-types");
     if (input->toolchain->compiler.traits.is_clang)
         flags_add(command, "-fstandalone-debug");
-    else if (input->toolchain->is_cxx)
+    else /* Strings in place save the assembler a label and a relocation each. */
+        flags_add(command, "-fno-merge-debug-strings");
+    if (!input->toolchain->compiler.traits.is_clang && input->toolchain->is_cxx)
         flags_add(command, "-femit-class-debug-always");
-    flags_add_words(command, "-w -c -o");
+    flags_add_words(command, "-w -pipe -c -o");
     flags_add(command, "%s", object);
     flags_add(command, "%s", source);
     return compiler_run(command, input->directory, NULL, errors) ? g_steal_pointer(&object) : NULL;
@@ -56,7 +49,7 @@ static Temporary *compile(const struct input *input, const GPtrArray *start, con
  */
 static Temporary *write_copy(const struct input *input, const GArray *edits, GPtrArray *command)
 {
-    g_autofree char *path = path_resolve(input->path, input->directory);
+    const char *path = path_resolve(input->path, input->directory);
     g_autofree char *directory = g_path_get_dirname(path);
     g_autofree char *escaped = g_strescape(path, NULL);
     g_autofree char *marker = g_strdup_printf("#line 1 \"%s\"\n", escaped);
@@ -79,7 +72,7 @@ static bool mentions_packing(const char *text, size_t length)
             start--;
         const char *after = at + strlen(g_str_has_prefix(at, "packed") ? "packed" : "pack");
         if ((start == text || !g_ascii_isalnum(start[-1])) &&
-            strchr("(),]\\\r\n", after[strspn(after, "_ \t")]))
+            strchr("(),]/\\\r\n", after[strspn(after, "_ \t")]))
             return true;
     }
     return false;
@@ -89,18 +82,17 @@ static bool header_mentions_packing(const char *name, const char *directory)
 {
     static GHashTable *answers;
     G_LOCK_DEFINE_STATIC(answers);
-    g_autofree char *path =
-        g_build_filename(directory && *name != '/' ? directory : "", name, NULL);
+    void *path = (void *)(guintptr)path_resolve(name, directory);
     void *answer;
     G_LOCK(answers);
     if (!answers)
-        answers = g_hash_table_new(g_str_hash, g_str_equal);
+        answers = g_hash_table_new(NULL, NULL);
     if (!g_hash_table_lookup_extended(answers, path, NULL, &answer)) {
         g_autofree char *text = NULL;
         gsize length;
         answer = GINT_TO_POINTER(!g_file_get_contents(path, &text, &length, NULL) ||
                                  mentions_packing(text, length));
-        g_hash_table_insert(answers, g_steal_pointer(&path), answer);
+        g_hash_table_insert(answers, path, answer);
     }
     G_UNLOCK(answers);
     return answer;
@@ -111,7 +103,8 @@ static bool header_mentions_packing(const char *name, const char *directory)
 static bool may_ask_for_packing(const struct input *input, const GPtrArray *command, char *listing)
 {
     g_autofree char *flags = flags_join(command);
-    if (!has_dwarf_5(input) || text_matches(flags, "*pack*|*-include*|*-imacros*") ||
+    if (!input->toolchain->compiler.traits.has_dwarf_5 ||
+        text_matches(flags, "*pack*|*-include*|*-imacros*") ||
         mentions_packing(input->text->str, input->text->len))
         return true;
     for (char *line; (line = strsep(&listing, "\n"));)
@@ -158,7 +151,7 @@ static Temporary *write_joined(const struct input *input, const GArray *edits, G
 
 Temporary *build_edited_object(const struct input *input, const GArray *edits, GString *errors)
 {
-    g_autofree char *path = path_resolve(input->path, input->directory);
+    const char *path = path_resolve(input->path, input->directory);
     bool is_alone = true;
     for (guint i = 0; i < edits->len; i++)
         is_alone &= g_str_equal(g_array_index(edits, struct edit, i).path, path);

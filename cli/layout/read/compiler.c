@@ -3,8 +3,20 @@
 #include "common/workspace.h"
 #include "read/flags.h"
 #include <elf.h>
+#include <fcntl.h>
+#include <spawn.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
+static void append_file(GString *text, const char *path)
+{
+    g_autofree char *contents = NULL;
+    if (text && g_file_get_contents(path, &contents, NULL, NULL))
+        g_string_append(text, contents);
+}
+
+/* GLib's spawning would fork to change directory, which is slow in a process that holds LLVM. */
 bool compiler_run(const GPtrArray *command, const char *directory, GString *output, GString *errors)
 {
     g_autoptr(GPtrArray) arguments = flags_new();
@@ -15,19 +27,30 @@ bool compiler_run(const GPtrArray *command, const char *directory, GString *outp
     environment = g_environ_setenv(environment, "TMPDIR", temporaries, TRUE);
     environment = g_environ_setenv(environment, "CCACHE_DISABLE", "1", TRUE);
 
-    g_autofree char *printed = NULL;
-    g_autofree char *complaints = NULL;
-    g_autoptr(GError) error = NULL;
-    int status = 0;
-    bool succeeded =
-        g_spawn_sync(directory, (char **)arguments->pdata, environment, G_SPAWN_STDIN_FROM_DEV_NULL,
-                     NULL, NULL, &printed, &complaints, &status, &error) &&
-        status == 0;
-    if (output && printed)
-        g_string_append(output, printed);
-    if (errors)
-        g_string_append(errors, error ? error->message : complaints);
-    return succeeded;
+    g_autoptr(Temporary) printed = temporary_new(".out");
+    g_autoptr(Temporary) complaints = temporary_new(".err");
+    posix_spawn_file_actions_t setup;
+    posix_spawn_file_actions_init(&setup);
+    posix_spawn_file_actions_addopen(&setup, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_addopen(&setup, STDOUT_FILENO, output ? printed : "/dev/null",
+                                     O_WRONLY | O_CREAT, S_IRUSR | S_IWUSR);
+    posix_spawn_file_actions_addopen(&setup, STDERR_FILENO, complaints, O_WRONLY | O_CREAT,
+                                     S_IRUSR | S_IWUSR);
+    if (directory)
+        posix_spawn_file_actions_addchdir_np(&setup, directory);
+    pid_t child;
+    int status = -1;
+    int error = posix_spawn(&child, command->pdata[0], &setup, NULL, (char **)arguments->pdata,
+                            environment);
+    posix_spawn_file_actions_destroy(&setup);
+    if (!error)
+        TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
+    else if (errors)
+        g_string_append_printf(errors, "cannot run %s in %s: %s\n", (const char *)command->pdata[0],
+                               directory ? directory : ".", g_strerror(error));
+    append_file(output, printed);
+    append_file(errors, complaints);
+    return status == 0;
 }
 
 char *compiler_ask(const GPtrArray *command, const char *flag)
@@ -60,7 +83,7 @@ bool compiler_evaluate(const GPtrArray *command, const char *directory, const ch
     g_autoptr(GPtrArray) compiling = flags_new();
     workspace_write(path, source->str, source->len);
     flags_append(compiling, command);
-    flags_add_words(compiling, "-w -c -o");
+    flags_add_words(compiling, "-w -pipe -c -o");
     flags_add(compiling, "%s", object);
     flags_add(compiling, "%s", path);
 

@@ -67,74 +67,23 @@ static void pose(GString *source, const struct constants *constants, guint numbe
     g_string_append_printf(source, "\n\n%s", line->str);
 }
 
-/* True if any was open. */
-static bool declare_unevaluated(GString *source, const struct constants *constants, bool scoped)
+bool constants_evaluate(struct constants *constants, const Unit *unit, const struct input *input)
 {
-    bool any = false;
-    for (guint i = 0; i < constants->values->len; i++)
-        if (!g_array_index(constants->values, uint64_t, i)) {
-            any = true;
-            if (scoped)
-                pose(source, constants, i, true, true);
-            pose(source, constants, i, scoped, false);
-        }
-    return any;
-}
-
-/* Anything but a plain chain of typedefs is taken to have one. */
-static bool has_aligned_typedef(CXType type)
-{
-    while (type.kind == CXType_Typedef && !clang_Cursor_hasAttrs(clang_getTypeDeclaration(type)))
-        type = clang_getTypedefDeclUnderlyingType(clang_getTypeDeclaration(type));
-    return type.kind != clang_getCanonicalType(type).kind;
-}
-
-static bool is_mentioned(const struct constants *constants, const char *name)
-{
-    for (guint i = 0; i < constants->expressions->len; i++)
-        if (strstr(constants->expressions->pdata[i], name))
-            return true;
-    return false;
-}
-
-/* Repeats the typedefs of scalars that the expressions mention, as in aligned(sizeof(uint64_t)). */
-static void repeat_typedefs(GString *source, const struct constants *constants)
-{
-    CXTranslationUnit tu = clang_Cursor_getTranslationUnit(CURSOR_AT(constants->scopes, 0));
-    g_autoptr(GArray) declarations = cursor_children(clang_getTranslationUnitCursor(tu));
-    for (guint i = 0; i < declarations->len; i++) {
-        CXCursor alias = CURSOR_AT(declarations, i);
-        if (alias.kind != CXCursor_TypedefDecl)
-            continue;
-        CXType type = clang_getCursorType(alias);
-        CXType scalar = clang_getCanonicalType(type);
-        g_autofree char *name = cursor_name(alias);
-        if (scalar.kind < CXType_Bool || scalar.kind > CXType_LongDouble ||
-            !is_mentioned(constants, name) || has_aligned_typedef(type))
-            continue;
-        g_autofree char *spelling = take_string(clang_getTypeSpelling(scalar));
-        g_string_append_printf(source, "typedef %s %s;\n", spelling, name);
-    }
-}
-
-void constants_evaluate(struct constants *constants, const Unit *unit, const struct input *input)
-{
-    const struct toolchain *toolchain = input->toolchain;
-    const GString *text = input->text;
+    if (constants->evaluated == constants->values->len)
+        return false;
+    constants->evaluated = constants->values->len;
     g_autoptr(GPtrArray) flags = input_libclang_flags(input);
-    flags_add(flags, "-ferror-limit=0");
-    flags_add(flags, "-fno-access-control");
-    /* Most expressions need little or none of the file, which saves parsing it again. */
-    for (int with_file = 0; with_file <= 1; with_file++) {
-        g_autoptr(GString) source = g_string_new_len(text->str, with_file ? (gssize)text->len : 0);
-        if (!with_file && !toolchain->is_cxx)
-            repeat_typedefs(source, constants);
-        g_string_append(source,
-                        "\n\ntypedef char " CONSTANTS_BARE_ALIGNED " __attribute__((aligned));");
-        if (!declare_unevaluated(source, constants, with_file && toolchain->is_cxx))
-            return;
-        g_auto(Unit) again = unit_parse_again(unit, input->path, source, flags, NULL);
-        unit_read_constants(&again, "snug_answer_", (uint64_t *)(void *)constants->values->data,
-                            constants->values->len);
+    flags_add_words(flags, "-ferror-limit=0 -fno-access-control");
+    g_autoptr(GString) source = g_string_new_len(input->text->str, (gssize)input->text->len);
+    g_string_append(source,
+                    "\n\ntypedef char " CONSTANTS_BARE_ALIGNED " __attribute__((aligned));");
+    for (guint i = 0; i < constants->values->len; i++) {
+        if (input->toolchain->is_cxx)
+            pose(source, constants, i, true, true);
+        pose(source, constants, i, input->toolchain->is_cxx, false);
     }
+    g_auto(Unit) again = unit_parse_again(unit, input->path, source, flags, NULL);
+    unit_read_constants(&again, "snug_answer_", (uint64_t *)(void *)constants->values->data,
+                        constants->values->len);
+    return true;
 }

@@ -14,6 +14,7 @@ struct constants {
     GPtrArray *expressions;
     GArray *scopes; /* of CXCursor */
     GArray *values; /* of uint64_t; 0 until known */
+    guint evaluated;
 };
 
 void constants_init(struct constants *constants);
@@ -21,6 +22,8 @@ void constants_clear(struct constants *constants);
 
 /* The value of `expression` where `declaration` stands. 0 until it has been evaluated. */
 uint64_t constants_value(struct constants *constants, CXCursor declaration, const char *expression);
-void constants_evaluate(struct constants *constants, const Unit *unit, const struct input *input);
+
+/* False if no expression is new since the last call. */
+bool constants_evaluate(struct constants *constants, const Unit *unit, const struct input *input);
 
 #endif

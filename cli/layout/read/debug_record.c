@@ -21,8 +21,7 @@ const char *debug_reader_path(struct debug_reader *reader, Dwarf_Die *die)
     const char *path = g_hash_table_lookup(reader->paths, file);
     if (path || !file || text_matches(file, "*<built-in>"))
         return path;
-    g_autofree char *resolved = path_resolve(file, unit_text(die, DW_AT_comp_dir));
-    path = g_intern_string(resolved);
+    path = path_resolve(file, unit_text(die, DW_AT_comp_dir));
     g_hash_table_insert(reader->paths, (void *)(guintptr)file, (void *)(guintptr)path);
     return path;
 }

@@ -6,7 +6,7 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 struct position {
-    char *path;
+    const char *path;
     unsigned line;
 };
 
@@ -21,7 +21,6 @@ static bool follow_marker(struct position *at, const char *line, const char *dir
         return false;
     g_autofree char *escaped = g_strndup(rest + 2, (gsize)(strrchr(rest, '"') - rest - 2));
     g_autofree char *name = g_strcompress(escaped);
-    g_free(at->path);
     *at = (struct position){path_resolve(name, directory), number};
     return true;
 }
@@ -38,15 +37,11 @@ static const struct edit *edit_at(GHashTable *by_line, const struct position *at
     return NULL;
 }
 
-static void free_list(void *list)
-{
-    g_slist_free(list);
-}
-
 GString *edits_apply(const GArray *edits, const char *text, size_t length, const char *path,
                      const char *directory)
 {
-    g_autoptr(GHashTable) by_line = g_hash_table_new_full(NULL, NULL, NULL, free_list);
+    g_autoptr(GHashTable) by_line =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_slist_free);
     for (guint i = 0; i < edits->len; i++) {
         struct edit *edit = &g_array_index(edits, struct edit, i);
         void *key = GUINT_TO_POINTER(edit->first_line);
@@ -60,7 +55,7 @@ GString *edits_apply(const GArray *edits, const char *text, size_t length, const
         text += strlen(BYTE_ORDER_MARK);
     GString *edited = g_string_sized_new(length);
     g_autoptr(GString) line = g_string_new(NULL);
-    struct position at = {g_strdup(path), 1};
+    struct position at = {path, 1};
     const struct edit *open = NULL;
     while (text < end) {
         for (g_string_truncate(line, 0); text < end && *text != '\n' && *text != '\r'; text++)
@@ -79,6 +74,5 @@ GString *edits_apply(const GArray *edits, const char *text, size_t length, const
             open = NULL;
         }
     }
-    g_free(at.path);
     return edited;
 }

@@ -49,7 +49,7 @@ bool encoding_convert(GString *text, const char *charset)
 Unit encoding_parse(const char *path, GString *text, const GPtrArray *flags, const char *charset)
 {
     encoding_convert(text, charset);
-    Unit unit = unit_parse(path, text, flags);
+    Unit unit = unit_parse(path, text, flags, NULL);
     if (!charset || !unit.tu)
         return unit;
     g_autoptr(GArray) edits = g_array_new(FALSE, FALSE, sizeof(struct CXUnsavedFile));
@@ -59,5 +59,5 @@ Unit encoding_parse(const char *path, GString *text, const GPtrArray *flags, con
     if (edits->len == 0)
         return unit;
     unit_clear(&unit);
-    return unit_parse_edited(path, text, flags, edits);
+    return unit_parse(path, text, flags, edits);
 }

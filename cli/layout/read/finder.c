@@ -13,11 +13,6 @@ struct search {
     GArray *found;
 };
 
-static bool is_asked_for(const struct search *search, const char *name, const char *keyword)
-{
-    return selection_names(search->selection, name, keyword);
-}
-
 static bool lists_everything(const struct search *search)
 {
     return search->selection->options->types->len == 0;
@@ -41,7 +36,7 @@ static void consider_record(struct search *search, CXCursor record)
     if (*tag) {
         bool has_keyword = g_str_has_prefix(spelling, keyword) && spelling[strlen(keyword)] == ' ';
         found.name = has_keyword ? spelling + strlen(keyword) + 1 : spelling;
-        if (lists_everything(search) || is_asked_for(search, found.name, keyword))
+        if (lists_everything(search) || selection_names(search->selection, found.name, keyword))
             list(search, found, keyword);
     } else if (lists_everything(search) && clang_Cursor_isAnonymous(record) &&
                !cursor_is_record(clang_getCursorLexicalParent(record))) {
@@ -60,14 +55,14 @@ static void consider_typedef(struct search *search, CXCursor alias)
     g_autofree char *name = take_string(clang_getTypeSpelling(type));
     g_autofree char *record_name = take_string(clang_getTypeSpelling(clang_getCursorType(record)));
     if (lists_everything(search) ? g_str_equal(name, record_name)
-                                 : is_asked_for(search, name, NULL))
+                                 : selection_names(search->selection, name, NULL))
         list(search, (struct found){.name = name, .definition = record, .type = type}, NULL);
 }
 
 static void consider_template(struct search *search, CXCursor template)
 {
     g_autofree char *name = cursor_name(template);
-    if (lists_everything(search) || is_asked_for(search, name, "struct"))
+    if (lists_everything(search) || selection_names(search->selection, name, "struct"))
         list(search, (struct found){.name = name, .definition = template, .is_template = true},
              NULL);
 }
@@ -79,7 +74,7 @@ static bool is_covered(const struct search *search, CXCursor cursor)
     clang_getExpansionLocation(clang_getCursorLocation(cursor), &file, NULL, NULL, NULL);
     if (file && !g_hash_table_lookup_extended(search->covered, file, NULL, &covered)) {
         g_autofree char *name = take_string(clang_getFileName(file));
-        g_autofree char *path = path_resolve(name, search->selection->directory);
+        const char *path = path_resolve(name, search->selection->directory);
         covered = GINT_TO_POINTER(selection_covers(search->selection, path));
         g_hash_table_insert(search->covered, file, covered);
     }

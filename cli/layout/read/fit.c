@@ -54,7 +54,7 @@ void fit_adopt_syntax(struct debug_record *read, Scratch *scratch)
             written->type->kind == SNUG_TYPE_FLEXIBLE ? written->type->element : written->type;
         if (is_realigned(element) && !read->has_alignments)
             declared->type = written->type;
-        if (written->bit_field || !declared->align)
+        if ((written->bit_field && !syntax->has_unread_align) || !declared->align)
             declared->align = written->align;
         /* clang describes a bit-field that is as wide as its type as a plain member. */
         if (written->bit_field && !members[i].is_bit_field &&
@@ -108,7 +108,9 @@ static snug_type describe(const struct debug_record *read, bool is_loose, Scratc
 
     /* GCC also states an alignment that comes from a member, which is not the same to bit-fields.
      */
-    uint64_t align = record->syntax ? record->syntax->attributes.align : read->stated_align;
+    uint64_t align = record->syntax && !record->syntax->attributes.has_unread_align
+                         ? record->syntax->attributes.align
+                         : read->stated_align;
     return (snug_type){
         .kind = record->is_union ? SNUG_TYPE_UNION : SNUG_TYPE_STRUCT,
         .members = members,

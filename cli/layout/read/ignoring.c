@@ -59,7 +59,7 @@ void ignoring_mark(const GPtrArray *records, const struct input *input)
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref);
     if (input && records->len) {
         g_autofree char *text = g_strdup(input->text->str);
-        g_hash_table_insert(by_path, path_resolve(input->path, input->directory),
+        g_hash_table_insert(by_path, g_strdup(path_resolve(input->path, input->directory)),
                             covered_lines(text));
     }
     for (guint i = 0; i < records->len; i++)

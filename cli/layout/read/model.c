@@ -159,6 +159,7 @@ static bool describe_members(struct model *model, struct description *record)
             if (model->toolchain->libclang.traits.foreign_bit_fields)
                 attributes.unsupported = "Microsoft bit-fields under GNU rules";
         }
+        record->has_unread_align |= attributes.has_unread_align;
         if (!record->traits.unsupported)
             record->traits.unsupported = attributes.unsupported;
         is_simple &= !members[i].bit_field && !clang_Cursor_hasAttrs(field);

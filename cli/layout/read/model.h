@@ -18,7 +18,8 @@ struct description {
     size_t visits;              /* its members and those of the records inside it, up to a limit */
     struct class_traits traits; /* with any other reason why `type` is opaque */
     struct attributes attributes;
-    uint32_t least_pack; /* the lowest #pragma pack that fits as well as type.pack does */
+    bool has_unread_align; /* on a member */
+    uint32_t least_pack;   /* the lowest #pragma pack that fits as well as type.pack does */
 };
 
 struct model {

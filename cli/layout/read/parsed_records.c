@@ -11,7 +11,6 @@ struct reader {
     const char *compiler;
     Scratch *scratch;
     GHashTable *records; /* by cursor_key */
-    GHashTable *paths;   /* from libclang's spelling of a file */
     GString *messages;
 };
 
@@ -28,11 +27,7 @@ static void locate(struct reader *reader, struct record *record, CXCursor defini
     CXString spelled;
     clang_getPresumedLocation(clang_getCursorLocation(definition), &spelled, &record->line, NULL);
     g_autofree char *file = take_string(spelled);
-    if (!(record->path = g_hash_table_lookup(reader->paths, file))) {
-        g_autofree char *path = path_resolve(file, reader->selection->directory);
-        record->path = g_intern_string(path);
-        g_hash_table_insert(reader->paths, g_steal_pointer(&file), (void *)(guintptr)record->path);
-    }
+    record->path = path_resolve(file, reader->selection->directory);
     record->file =
         text_keep_printable(reader->scratch, selection_show(reader->selection, record->path));
 }
@@ -173,9 +168,8 @@ bool parsed_records_read(struct syntax *syntax, const GArray *found,
     syntax_describe(syntax, definitions);
 
     g_autoptr(GHashTable) by_cursor = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    struct reader reader = {syntax, selection, name_compiler(syntax, scratch), scratch, by_cursor,
-                            paths,  messages};
+    struct reader reader = {syntax,  selection, name_compiler(syntax, scratch),
+                            scratch, by_cursor, messages};
     for (guint i = 0; i < found->len; i++) {
         const struct found *each = &g_array_index(found, struct found, i);
         if (each->is_template)

@@ -4,23 +4,14 @@
 #include <fnmatch.h>
 #include <string.h>
 
-static const char *current_directory(void)
-{
-    static char *directory;
-    if (g_once_init_enter(&directory))
-        g_once_init_leave(&directory, path_resolve(".", NULL));
-    return directory;
-}
-
 /* As in .gitignore, a pattern matches at any depth. It does not match above the project. */
 static bool matches(const char *pattern, const char *path, const char *root)
 {
     g_autofree char *trimmed =
         g_strndup(pattern, strlen(pattern) - (g_str_has_suffix(pattern, "/") ? 1 : 0));
-    g_autofree char *absolute = path_resolve(trimmed, NULL);
-    if (*trimmed && fnmatch(absolute, path, FNM_LEADING_DIR) == 0)
+    if (*trimmed && fnmatch(path_resolve(trimmed, NULL), path, FNM_LEADING_DIR) == 0)
         return true;
-    const char *rest = path_below(current_directory(), path);
+    const char *rest = path_below(path_resolve(".", NULL), path);
     if (!rest)
         rest = root && path_below(root, path) ? path_below(root, path) : path;
     for (; rest; rest = strchr(rest, '/') ? strchr(rest, '/') + 1 : NULL)
@@ -107,6 +98,6 @@ const char *selection_show(const struct selection *selection, const char *path)
         return selection->named;
     const struct options *options = selection->options;
     bool is_absolute = options->build_dir && options->files->len;
-    const char *below = is_absolute ? NULL : path_below(current_directory(), path);
+    const char *below = is_absolute ? NULL : path_below(path_resolve(".", NULL), path);
     return below ? below : path;
 }

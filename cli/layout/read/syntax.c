@@ -13,7 +13,7 @@ static Unit parse_edited(const struct input *input, const Unit *original, const 
     g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(struct CXUnsavedFile));
     g_autoptr(GHashTable) done = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) scratch = scratch_new();
-    g_autofree char *main_path = path_resolve(input->path, input->directory);
+    const char *main_path = path_resolve(input->path, input->directory);
     g_autoptr(GString) main_text =
         edits_apply(edits, input->text->str, input->text->len, main_path, input->directory);
     for (guint i = 0; i < edits->len; i++) {
@@ -31,18 +31,30 @@ static Unit parse_edited(const struct input *input, const Unit *original, const 
     return unit_parse_again(original, input->path, main_text, flags, files);
 }
 
-void syntax_parse(struct syntax *syntax, const struct input *input, const struct syntax *original,
-                  const GArray *edits)
+static GPtrArray *begin(struct syntax *syntax, const struct input *input)
 {
-    g_autoptr(GPtrArray) flags = input_libclang_flags(input);
-    if (input->toolchain->compiler.command)
-        flags_add(flags, "-ferror-limit=0");
     syntax->input = input;
-    syntax->unit = original
-                       ? parse_edited(input, &original->unit, flags, edits)
-                       : encoding_parse(input->path, input->text, flags, input->toolchain->charset);
     constants_init(&syntax->constants);
     model_init(&syntax->model, input->toolchain, &syntax->constants);
+    GPtrArray *flags = input_libclang_flags(input);
+    if (input->toolchain->compiler.command)
+        flags_add(flags, "-ferror-limit=0");
+    return flags;
+}
+
+void syntax_parse(struct syntax *syntax, const struct input *input, bool may_skim)
+{
+    g_autoptr(GPtrArray) flags = begin(syntax, input);
+    const char *charset = input->toolchain->charset;
+    syntax->unit = may_skim && input->toolchain->is_cxx && !charset && !input->needs_copy
+                       ? unit_skim(input->path, flags)
+                       : encoding_parse(input->path, input->text, flags, charset);
+}
+
+void syntax_parse_edited(struct syntax *syntax, const struct syntax *original, const GArray *edits)
+{
+    g_autoptr(GPtrArray) flags = begin(syntax, original->input);
+    syntax->unit = parse_edited(original->input, &original->unit, flags, edits);
 }
 
 void syntax_clear(struct syntax *syntax)
@@ -57,12 +69,10 @@ void syntax_clear(struct syntax *syntax)
 
 void syntax_describe(struct syntax *syntax, const GArray *definitions)
 {
-    guint known = syntax->constants.values->len;
     for (guint i = 0; i < definitions->len; i++)
         model_describe(&syntax->model, CURSOR_AT(definitions, i));
-    if (syntax->constants.values->len == known)
+    if (!constants_evaluate(&syntax->constants, &syntax->unit, syntax->input))
         return;
-    constants_evaluate(&syntax->constants, &syntax->unit, syntax->input);
     /* Earlier descriptions stay valid, for the records that point to them. */
     g_hash_table_remove_all(syntax->model.records);
     for (guint i = 0; i < definitions->len; i++)
@@ -82,7 +92,6 @@ struct match {
 
 struct matcher {
     GHashTable *wanted; /* from a key, to a table from a line to its matches */
-    GHashTable *paths;  /* from libclang's spelling of a file */
     const char *directory;
 };
 
@@ -94,11 +103,9 @@ static char *key_of_record(const struct record *record)
     return g_string_free(key, FALSE);
 }
 
-static char *key_of_cursor(struct matcher *matcher, CXCursor definition, const char *file)
+static char *key_of_cursor(CXCursor definition, const char *path)
 {
-    if (!g_hash_table_contains(matcher->paths, file))
-        g_hash_table_insert(matcher->paths, g_strdup(file), path_resolve(file, matcher->directory));
-    GString *key = g_string_new(g_hash_table_lookup(matcher->paths, file));
+    GString *key = g_string_new(path);
     g_autoptr(GArray) parts =
         cursor_is_record(definition) ? cursor_fields(definition) : cursor_children(definition);
     for (guint i = 0; i < parts->len; i++) {
@@ -118,7 +125,7 @@ static void consider(struct matcher *matcher, CXCursor definition)
     unsigned line;
     clang_getPresumedLocation(clang_getCursorLocation(definition), &name, &line, NULL);
     g_autofree char *file = take_string(name);
-    g_autofree char *key = key_of_cursor(matcher, definition, file);
+    g_autofree char *key = key_of_cursor(definition, path_resolve(file, matcher->directory));
     g_autofree char *tag = cursor_name(definition);
     GHashTable *by_line = g_hash_table_lookup(matcher->wanted, key);
     for (unsigned near = line - MIN(line, NEARBY_LINES); by_line && near <= line + NEARBY_LINES;
@@ -158,7 +165,6 @@ void syntax_match(struct syntax *syntax, const GPtrArray *records, GHashTable *t
 {
     g_autoptr(GHashTable) wanted =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref);
-    g_autoptr(GHashTable) paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autofree struct match *matches = g_new(struct match, records->len);
     for (guint i = 0; i < records->len; i++) {
         struct record *record = records->pdata[i];
@@ -172,7 +178,7 @@ void syntax_match(struct syntax *syntax, const GPtrArray *records, GHashTable *t
                                     g_hash_table_lookup(by_line, line)};
         g_hash_table_insert(by_line, line, &matches[i]);
     }
-    struct matcher matcher = {wanted, paths, syntax->input->directory};
+    struct matcher matcher = {wanted, syntax->input->directory};
     clang_visitChildren(clang_getTranslationUnitCursor(syntax->unit.tu), visit, &matcher);
 
     g_autoptr(GArray) definitions = g_array_new(FALSE, FALSE, sizeof(CXCursor));
@@ -187,7 +193,9 @@ void syntax_match(struct syntax *syntax, const GPtrArray *records, GHashTable *t
             g_ptr_array_add(matched, match->record);
         }
     }
-    syntax_describe(syntax, definitions);
+    /* Later debug information has the values that libclang would have to evaluate. */
+    if (!syntax->input->toolchain->compiler.traits.has_dwarf_5)
+        syntax_describe(syntax, definitions);
     for (guint i = 0; i < matched->len; i++)
         ((struct record *)matched->pdata[i])->syntax =
             model_describe(&syntax->model, CURSOR_AT(definitions, i));

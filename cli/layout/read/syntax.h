@@ -13,10 +13,11 @@ struct syntax {
     struct model model;
 };
 
-/* `edits`, an array of struct edit, are applied on top of `original`; both may be NULL. Even if the
- * parse fails, the syntax must be cleared. */
-void syntax_parse(struct syntax *syntax, const struct input *input, const struct syntax *original,
-                  const GArray *edits);
+/* `may_skim` allows unit_skim. Even if a parse fails, the syntax must be cleared. */
+void syntax_parse(struct syntax *syntax, const struct input *input, bool may_skim);
+
+/* Applies an array of struct edit on top of `original`. */
+void syntax_parse_edited(struct syntax *syntax, const struct syntax *original, const GArray *edits);
 void syntax_clear(struct syntax *syntax);
 
 /* Describes an array of CXCursor, evaluating any constants in their attributes. */

@@ -7,6 +7,8 @@
 #include "read/unit.h"
 #include <string.h>
 
+enum { FIRST_GCC_WITH_DWARF_5 = 7 };
+
 /* Indices into the values, which start with the size of each scalar. */
 enum {
     ALIGNS = SNUG_SCALAR_KINDS,
@@ -86,6 +88,7 @@ static void interpret(struct target_traits *traits, const uint8_t *values, const
     traits->major_version = values[MAJOR];
     traits->compiler = g_strdup_printf("%s %d.%d.%d", traits->is_clang ? "clang" : "gcc",
                                        values[MAJOR], values[MINOR], values[PATCH]);
+    traits->has_dwarf_5 = traits->is_clang || values[MAJOR] >= FIRST_GCC_WITH_DWARF_5;
     traits->has_library = values[HAS_LIBRARY];
     traits->foreign_bit_fields = values[SEPARATE_UNITS] && !is_microsoft;
     traits->rules = (snug_target){
@@ -142,7 +145,7 @@ bool target_traits_from_libclang(const GPtrArray *command, const char *directory
     for (guint i = 0; i < TRAIT_COUNT; i++)
         g_string_append_printf(source, "const long snug_trait_%u = %s;\n", i,
                                (const char *)expressions->pdata[i]);
-    g_auto(Unit) unit = unit_parse("/snug-traits", source, unpacked);
+    g_auto(Unit) unit = unit_parse("/snug-traits", source, unpacked, NULL);
     if (!unit_diagnose(&unit, errors))
         return false;
 

@@ -11,6 +11,7 @@ struct target_traits {
     snug_target rules;
     unsigned major_version;
     bool is_clang;
+    bool has_dwarf_5;        /* whose debug information has alignments and _Atomic */
     bool has_library;        /* a C library's headers are installed */
     bool writes_elf;         /* so its debug information can be read */
     bool foreign_bit_fields; /* Microsoft's under GNU rules, as with -mms-bitfields */

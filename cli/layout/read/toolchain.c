@@ -166,11 +166,9 @@ static char *find_recorded(const char *recorded)
 {
     g_autofree char *name = g_path_get_basename(recorded);
     char *program = compiler_is_gnu(name) ? g_find_program_in_path(name) : NULL;
-    g_autofree char *found = program ? path_resolve(program, NULL) : NULL;
-    g_autofree char *meant = path_resolve(recorded, NULL);
     if (!program)
         complain_once("%s is not a GCC or clang on PATH; --cc names one", recorded);
-    else if (strchr(recorded, '/') && !g_str_equal(found, meant))
+    else if (strchr(recorded, '/') && path_resolve(program, NULL) != path_resolve(recorded, NULL))
         complain_once("using %s, as %s is not on PATH; --cc names another", program, recorded);
     return program;
 }

@@ -7,8 +7,20 @@
 
 #define MULTI_LINE_COMMENT "multi-line // comment"
 
-Unit unit_parse_edited(const char *path, const GString *text, const GPtrArray *flags,
-                       const GArray *edits)
+Unit unit_skim(const char *path, const GPtrArray *flags)
+{
+    Unit unit = {.index = clang_createIndex(false, false), .edited = flags_new()};
+    /* Only the indexer can skip the system's function bodies and keep the others. */
+    IndexerCallbacks none = {0};
+    CXIndexAction action = clang_IndexAction_create(unit.index);
+    clang_indexSourceFile(action, NULL, &none, sizeof none, CXIndexOpt_SkipParsedBodiesInSession,
+                          path, (const char *const *)flags->pdata, (int)flags->len, NULL, 0,
+                          &unit.tu, CXTranslationUnit_KeepGoing);
+    clang_IndexAction_dispose(action);
+    return unit;
+}
+
+Unit unit_parse(const char *path, const GString *text, const GPtrArray *flags, const GArray *edits)
 {
     struct CXUnsavedFile own = {path, text->str, text->len};
     g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof own);
@@ -16,8 +28,7 @@ Unit unit_parse_edited(const char *path, const GString *text, const GPtrArray *f
     if (edits)
         g_array_append_vals(files, edits->data, edits->len);
 
-    Unit unit = {.index = clang_createIndex(false, false),
-                 .edited = g_ptr_array_new_with_free_func(g_free)};
+    Unit unit = {.index = clang_createIndex(false, false), .edited = flags_new()};
     for (guint i = 0; edits && i < edits->len; i++)
         g_ptr_array_add(unit.edited,
                         g_strdup(g_array_index(edits, struct CXUnsavedFile, i).Filename));
@@ -28,11 +39,6 @@ Unit unit_parse_edited(const char *path, const GString *text, const GPtrArray *f
         CXTranslationUnit_VisitImplicitAttributes |
             (flags_value(flags, "-ferror-limit=0") ? CXTranslationUnit_KeepGoing : 0));
     return unit;
-}
-
-Unit unit_parse(const char *path, const GString *text, const GPtrArray *flags)
-{
-    return unit_parse_edited(path, text, flags, NULL);
 }
 
 Unit unit_parse_again(const Unit *unit, const char *path, const GString *text,
@@ -50,7 +56,7 @@ Unit unit_parse_again(const Unit *unit, const char *path, const GString *text,
     }
     if (edits)
         g_array_append_vals(all, edits->data, edits->len);
-    return unit_parse_edited(path, text, flags, all);
+    return unit_parse(path, text, flags, all);
 }
 
 void unit_clear(Unit *unit)

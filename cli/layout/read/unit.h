@@ -13,16 +13,17 @@ typedef struct unit {
     GPtrArray *edited;    /* the names of the files that edits replaced */
 } Unit;
 
-/* Parses `text` as the contents of `path`. With -ferror-limit=0, no error stops it. */
-Unit unit_parse(const char *path, const GString *text, const GPtrArray *flags);
-
-/* The same, with an array of struct CXUnsavedFile in place of the files that they name. */
-Unit unit_parse_edited(const char *path, const GString *text, const GPtrArray *flags,
-                       const GArray *edits);
+/* Parses `text` as the contents of `path`, with `edits`, an array of struct CXUnsavedFile or NULL,
+ * in place of the files that they name. With -ferror-limit=0, no error stops it. */
+Unit unit_parse(const char *path, const GString *text, const GPtrArray *flags, const GArray *edits);
 
 /* The same, on top of the edits that `unit` had. `edits` may be NULL. */
 Unit unit_parse_again(const Unit *unit, const char *path, const GString *text,
                       const GPtrArray *flags, const GArray *edits);
+
+/* A faster parse of C++, which shows neither #pragma pack nor the system's function bodies. It
+ * reads the file itself, because the indexer frees the text of an unsaved one twice. */
+Unit unit_skim(const char *path, const GPtrArray *flags);
 
 void unit_clear(Unit *unit);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Unit, unit_clear)

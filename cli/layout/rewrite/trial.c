@@ -30,7 +30,7 @@ static bool read_edited(const struct trial *trial, const GArray *edits, Scratch 
                !debug_info_read(object, input->toolchain, &trial->selection, scratch, records);
     }
     struct syntax edited;
-    syntax_parse(&edited, input, trial->syntax, edits);
+    syntax_parse_edited(&edited, trial->syntax, edits);
     bool compiled = unit_diagnose(&edited.unit, errors);
     g_autoptr(GArray) found =
         compiled ? finder_search(edited.unit.tu, &trial->selection, scratch) : NULL;
