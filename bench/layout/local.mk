@@ -1,4 +1,4 @@
-EXTRA_DIST += bench/layout/project bench/layout/uapi
+EXTRA_DIST += bench/layout/project bench/layout/scaling bench/layout/uapi
 
 sampler_sources = bench/layout/sampler.c bench/layout/sampler.h
 sampler_cflags = $(test_cflags) -I$(srcdir)/bench -I$(srcdir)/cli
