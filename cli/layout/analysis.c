@@ -79,11 +79,9 @@ static bool needs_syntax(const struct study *study, const GPtrArray *records)
     for (guint i = 0; i < records->len; i++) {
         struct record *record = records->pdata[i];
         const struct advice *advice = ordering_advise(record, study->options, NULL, scratch);
-        if (!advice || advice->best.moved || record->unsupported || record->fit.is_loose)
+        if (!advice || advice->best.moved || record->unsupported || record->fit.is_loose ||
+            record_has_bit_fields(record))
             return true;
-        for (size_t m = 0; m < record->member_count; m++)
-            if (record->members[m].is_bit_field)
-                return true;
     }
     return false;
 }

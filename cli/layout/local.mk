@@ -15,6 +15,7 @@ cli_layout_snug_layout_SOURCES = \
 	cli/layout/read/attributes.c cli/layout/read/attributes.h \
 	cli/layout/read/build.c cli/layout/read/build.h \
 	cli/layout/read/classes.c cli/layout/read/classes.h \
+	cli/layout/read/coff.c cli/layout/read/coff.h \
 	cli/layout/read/compiler.c cli/layout/read/compiler.h \
 	cli/layout/read/constants.c cli/layout/read/constants.h \
 	cli/layout/read/cursor.c cli/layout/read/cursor.h \

@@ -74,6 +74,11 @@ static bool plan_file(struct plan *plan, guint number)
         return true;
     }
 
+    if (g_file_test(path, G_FILE_TEST_IS_DIR) || g_str_has_suffix(path, "compile_commands.json")) {
+        complain("%s is not a source file; for a whole project, put -p before it", path);
+        return false;
+    }
+
     /* It is read here, and only once, because it may be a pipe. */
     g_autoptr(GError) error = NULL;
     analysis.input.needs_copy =
@@ -120,8 +125,10 @@ static bool plan_project(struct plan *plan)
         struct analysis analysis = {.input.path = g_intern_string(command->file),
                                     .selection = selection};
         if (!selection_excludes(&selection, path_resolve(command->file, NULL)) &&
-            !add_targets(plan, analysis, command))
+            !add_targets(plan, analysis, command)) {
+            complain("that is for %s, which --exclude can leave out", command->file);
             return false;
+        }
     }
     if (plan->analyses->len == 0)
         complain("-p %s: no C or C++ file is left to read", plan->options->build_dir);

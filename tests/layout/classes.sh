@@ -86,6 +86,9 @@ END
     local verdict='.[].best | [.size, (.order | index("n") < index("wide"))]'
     expect "$(printf '[16,true]\n%.0s' 1 2 3 4 5 6)"$'\n[24,true]' \
         "$(query "$verdict" ordered.hpp --reorder "${on_x86_64[@]}")"
+    echo '#include <vector>' | cat - ordered.hpp >ordered.cc
+    record . "g++ -m64 -c ordered.cc"
+    expect "$(query "$verdict" ordered.hpp --reorder "${on_x86_64[@]}")" "$(query "$verdict" -p .)"
     expect '[16,true]' "$(alone --json ordered.hpp --type listed --reorder "${on_x86_64[@]}" | jq -c "$verdict")"
 }
 

@@ -33,6 +33,7 @@ END
 test_bad_arguments() {
     refuses "name at least one file"
     refuses "missing.h" missing.h
+    refuses "put -p before it" .
     refuses "--frobnicate" between.h --frobnicate
     refuses "--type" between.h --type
     refuses "unknown target 'pdp11'" between.h --target avr,pdp11
@@ -89,7 +90,7 @@ test_other_spellings_and_other_targets() {
             --target thumbv7em-none-eabihf,i686-pc-linux-gnu,powerpc64le-linux-gnu)"
     echo 'struct s { char a : 1; int b : 1; };' >bits.h
     expect '[8,"Microsoft bit-fields under GNU rules"]' \
-        "$(query '.[] | [.size, .unsupported]' bits.h --target x86_64-w64-mingw32)"
+        "$(alone --json bits.h --target x86_64-w64-mingw32 | jq -c '.[] | [.size, .unsupported]')"
 }
 
 test_standard_headers_on_every_target() {

@@ -40,6 +40,14 @@ test_other_machines() {
     expect '["avr",6,43]' "$(query "$summary" small.o)"
     arm-none-eabi-gcc -g -mbig-endian -gdwarf-3 -c small.c
     expect '["arm",12,67]' "$(query "$summary" small.o)"
+    xtensa-lx106-elf-gcc -g -c small.c
+    expect '["xtensa",12,67] struct s' "$(query "$summary" small.o) $(query '.[].type' small.o)"
+    clang --target=x86_64-w64-mingw32 -g -c small.c
+    ar rc small.a small.o
+    expect '["x86_64-windows",12,67]' "$(query "$summary" small.o)"
+    expect '["x86_64-windows",12,67]' "$(query "$summary" small.a)"
+    head -c 400 small.o >cut.o
+    refuses "cut.o: no debug information" cut.o
 }
 
 test_an_order_needs_no_source() {
@@ -53,6 +61,10 @@ test_what_cannot_be_read() {
     gcc -g -c one.c
     head -c 500 one.o >cut.o
     refuses "cut.o: no debug information" cut.o
+    ar rcT thin.a one.o
+    refuses "thin archive" thin.a
+    clang --target=arm64-apple-macos -g -c -xc between.h -o mach.o
+    refuses "neither source text nor" mach.o
     refuses "already compiled" one.o --target avr
 }
 

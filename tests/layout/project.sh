@@ -53,7 +53,7 @@ test_a_type_that_flags_change_is_shown_each_way() {
 
 test_packing_that_no_offset_shows() {
     mkdir ../hidden && cd ../hidden
-    echo '#define WIRE __attribute__((__packed__))' >wire.h
+    echo '#define WIRE __attribute__((__packed__ /* on the wire */))' >wire.h
     printf '#include "wire.h"\nstruct s { int a, b; } WIRE;\n' >s.c
     record . "gcc -c s.c"
     expect "[1,null]" "$(query '.[] | [.align, .align_inferred]' -p .)"

@@ -76,6 +76,7 @@ test_check_fails_on_what_it_cannot_check() {
 
 test_excuses() {
     cat >excused.h <<'END'
+static const char pattern[] = "/*";
 /* A wire format; snug-layout: ignore
  * (see the protocol) */
 typedef struct
@@ -83,6 +84,7 @@ typedef struct
     char a; long b; char c;
     struct { char a; long b; char c; } inner;
 } above;
+static const char other[] = "\"/*";
 struct beside { char a; long b; char c; }; // snug-layout: ignore
 struct next { char a; int b; char c; };
 END
@@ -90,6 +92,7 @@ END
     "$layout" --check excused.h "${on_x86_64[@]}" >text || status=$?
     expect "1 struct next" "$status $(cut -d' ' -f2,3 text)"
     "$layout" --check excused.h --min-saving 5 "${on_x86_64[@]}"
+    expect "true true null" "$(tr '\n' '\r' <excused.h | query 'map("\(.ignored)") | join(" ")' /dev/stdin)"
     "$layout" --check excused.h --exclude 'exc*.h' "${on_x86_64[@]}"
     status=0
     "$layout" --check excused.h --min-saving 4 "${on_x86_64[@]}" >text || status=$?

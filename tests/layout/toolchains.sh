@@ -74,6 +74,38 @@ test_flags_of_a_later_compiler() {
     [[ $(recorded "msp430-elf-gcc -mmcu=msp430f5529 -c") == "msp430 "*" 4" ]]
 }
 
+test_xtensa() {
+    expect "xtensa-lx106-elf gcc 8" "$(recorded "xtensa-esp99-elf-gcc -mlongcalls -c")"
+    expect "riscv32 clang 8" "$(alone --json s.c -p . 2>stderr | jq -r "$named")"
+    grep -F "the figures are for riscv32" stderr
+    agrees xtensa-lx106-elf 'struct s { char c; long double d; __WCHAR_TYPE__ w; };' xtensa-lx106-elf-gcc
+}
+
+test_a_compiler_that_writes_coff() {
+    expect '[24,16,null]' "$(query '.[] | [.size, .best.size, .unsupported]' between.h --reorder \
+        --cc clang --target x86_64-w64-mingw32)"
+    expect '["base shapes::Plain"]' "$(query '.[].bases | map(.declaration)' classes.hpp --type Derived \
+        --cc clang --target i686-w64-mingw32)"
+}
+
+# By GNU rules these figures would fit too, and a smaller order would seem to exist.
+test_microsoft_bit_fields_under_gcc() {
+    local members='{ char a : 4; int i; short b : 4; char c[2]; int j; char d : 4; }'
+    local best='.[] | [.size, .best.size, .best.declaration != null]'
+    echo "struct s $members;" >flag.h
+    echo "struct __attribute__((ms_struct)) s $members;" >attribute.h
+    expect '[20,16,true]' "$(query "$best" flag.h --reorder -- -m64 -mms-bitfields)"
+    expect '[20,16,true]' "$(query "$best" attribute.h --reorder -- -m64)"
+}
+
+test_other_spellings_of_flags() {
+    mkdir -p sdk/include
+    echo 'enum { N = __STDC_VERSION__ % 100 + (_OPENMP > 0) };' >sdk/include/n.h
+    printf '#include <n.h>\nstruct s { char c[N]; };\n' >spelled.c
+    record . "clang --std=c99 -fopenmp=libomp -iprefix sdk/ -iwithprefixbefore include -c spelled.c"
+    expect 2 "$(query "$sizes" -p . 2>&1)"
+}
+
 test_a_precompiled_header() {
     cp between.h pch.h
     gcc -m64 -c pch.h
@@ -83,8 +115,14 @@ test_a_precompiled_header() {
 }
 
 test_a_type_in_a_function_that_the_compiler_drops() {
-    echo 'static inline int f(void) { struct local { char c; } l = {0}; return l.c; }' >dropped.h
-    expect "struct local 1" "$(query '.[] | "\(.type) \(.size)"' dropped.h)"
+    echo 'static inline int f(void) { struct local { char c; int i; char d; } l = {0}; return l.c; }' >dropped.h
+    expect '["struct local",12,8,true]' \
+        "$(query '.[] | [.type, .size, .best.size, .best.declaration != null]' dropped.h --reorder)"
+}
+
+test_a_type_with_no_fixed_size_is_not_listed() {
+    echo 'int f(int n) { struct varies { char c; int i[n]; } v; return sizeof v; }' | cat - between.h >vla.c
+    expect "struct between" "$(query '.[].type' vla.c --cc gcc)"
 }
 
 check_all

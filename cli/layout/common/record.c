@@ -114,6 +114,14 @@ const struct record *member_open(const struct member *member, unsigned *depth)
     return member->nested;
 }
 
+bool record_has_bit_fields(const struct record *record)
+{
+    for (size_t i = 0; i < record->member_count; i++)
+        if (record->members[i].is_bit_field)
+            return true;
+    return false;
+}
+
 bool record_can_shrink(const struct record *record)
 {
     return record->advice && record->advice->best.size < record->layout.size;

@@ -94,6 +94,7 @@ void record_list_with_inner(struct record *record, GPtrArray *list);
 /* The record inside a member that a view shows, when it has `*depth` named levels left to open. */
 const struct record *member_open(const struct member *member, unsigned *depth);
 
+bool record_has_bit_fields(const struct record *record);
 bool record_can_shrink(const struct record *record);
 
 /* `base` is the bit offset of the member's record in the outermost one. */

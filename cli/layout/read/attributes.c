@@ -71,7 +71,8 @@ struct attributes attributes_of(CXCursor declaration, struct constants *constant
     g_autofree char *printed = has_others ? cursor_print(declaration) : g_strdup("");
     if (strstr(printed, "no_unique_address]]"))
         attributes.unsupported = "[[no_unique_address]]";
-    if (strstr(printed, "ms_struct))") || strstr(printed, "ms_struct]]"))
+    attributes.ms_struct = strstr(printed, "ms_struct))") || strstr(printed, "ms_struct]]");
+    if (attributes.ms_struct)
         attributes.unsupported = "the ms_struct attribute";
     return attributes;
 }

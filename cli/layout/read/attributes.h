@@ -11,6 +11,7 @@ struct attributes {
     uint64_t align;
     bool has_unread_align; /* so `align` may be too low */
     bool packed;
+    bool ms_struct;
     bool under_pragma;       /* #pragma pack, whose value libclang hides */
     const char *unsupported; /* what the engine cannot model, or NULL */
 };

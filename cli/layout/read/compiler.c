@@ -2,7 +2,7 @@
 
 #include "common/workspace.h"
 #include "read/flags.h"
-#include <elf.h>
+#include "read/object.h"
 #include <fcntl.h>
 #include <spawn.h>
 #include <string.h>
@@ -66,7 +66,8 @@ char *compiler_ask(const GPtrArray *command, const char *flag)
 
 /* The values follow a label in the object's data, where they can be found in any format. */
 bool compiler_evaluate(const GPtrArray *command, const char *directory, const char *declarations,
-                       const GPtrArray *expressions, uint8_t *values, bool *is_elf, GString *errors)
+                       const GPtrArray *expressions, uint8_t *values, bool *is_readable,
+                       GString *errors)
 {
     static const char label[] = "\1snug\2values\3";
     g_autoptr(GString) source = g_string_new(declarations);
@@ -96,7 +97,7 @@ bool compiler_evaluate(const GPtrArray *command, const char *directory, const ch
     if (!found || (size_t)(found - bytes) + strlen(label) + expressions->len > size)
         return false;
     memcpy(values, found + strlen(label), expressions->len);
-    if (is_elf)
-        *is_elf = g_str_has_prefix(bytes, ELFMAG);
+    if (is_readable)
+        *is_readable = object_is_at(object);
     return true;
 }

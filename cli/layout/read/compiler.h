@@ -18,9 +18,9 @@ char *compiler_ask(const GPtrArray *command, const char *flag);
 #define COMPILER_EXPRESSIONS "snug-expression"
 
 /* Compiles `declarations` and then constant `expressions` from 0 to 255, and fills one of `values`
- * for each. Where `is_elf` is not NULL, it gets whether the object was in that format. */
+ * for each. Where `is_readable` is not NULL, it gets whether object.h can read the format. */
 bool compiler_evaluate(const GPtrArray *command, const char *directory, const char *declarations,
-                       const GPtrArray *expressions, uint8_t *values, bool *is_elf,
+                       const GPtrArray *expressions, uint8_t *values, bool *is_readable,
                        GString *errors);
 
 #endif

@@ -48,7 +48,10 @@ static bool is_safe(const char *flag)
     static const char with_value[] =
         "-fpack-struct=*|-f*abi-*=*|-f*-charset=*|-fsanitize=*|-fvisibility=*|-fconstexpr-*=*|"
         "-f*-depth=*|-fms*-version=*|-fgnuc-version=*|-fstrict-flex-arrays=*|-faligned-new=*|"
-        "-fcf-protection=*|-ffp-*=*|-fexcess-precision=*|-fsso-struct=*";
+        "-fcf-protection=*|-ffp-*=*|-fexcess-precision=*|-fsso-struct=*|"
+        "-fno-sanitize=*|-fsanitize-address-field-padding=*|-fopenmp=*|-fopenmp-version=*|-fmax-"
+        "type-align=*|"
+        "-fnew-alignment=*|-frandomize-layout-seed=*";
     static const char runs_or_writes[] =
         "-f*plugin*|-f*module*|-fno-integrated-*|-f*offload*|-frepo|-fcompare-*|-fsave-*";
     /* GCC hands a value on as a word of its own, where @ would read more flags from a file. */
@@ -127,7 +130,7 @@ static struct command *read_command(CXCompileCommand recorded)
             flags_add(command->flags, "%s", flag);
         /* The other -f flags with a value tune the optimiser. */
         else if (!text_matches(flag, "-f*=*") || text_matches(flag, "*plugin*|*module*"))
-            complain_once("leaving out %s, which could run a program or write a file", flag);
+            complain_once("leaving out %s, which is not known to run and write nothing", flag);
     }
     return command;
 }

@@ -35,6 +35,12 @@ static bool is_made_up(Dwarf_Die *definition)
     return die_number(definition, DW_AT_decl_line) == 0;
 }
 
+/* In a function, GCC lets a member's length be a variable. */
+static bool has_fixed_size(Dwarf_Die *definition)
+{
+    return dwarf_bytesize(definition) >= 0 || die_number(definition, DW_AT_byte_size);
+}
+
 /* `alias` is the typedef that it was asked for by, or NULL. */
 static void list(struct search *search, struct debug_reader *reader, Dwarf_Die *definition,
                  Dwarf_Die *alias)
@@ -46,7 +52,7 @@ static void list(struct search *search, struct debug_reader *reader, Dwarf_Die *
         own_name, die_number(definition, DW_AT_byte_size), reader->model->target);
     unsigned precedence =
         GPOINTER_TO_UINT(g_hash_table_lookup(reader->index.constructed, definition->addr));
-    if (!g_hash_table_add(search->listed, key) ||
+    if (!g_hash_table_add(search->listed, key) || !has_fixed_size(definition) ||
         !selection_claim(search->selection, key, precedence))
         return;
     struct debug_record *read = debug_record_read(reader, definition, NULL);
@@ -105,6 +111,7 @@ static void search_object(const struct object *object, void *data)
         .selection = search->selection,
         .model = &model,
         .rules = toolchain ? &toolchain->compiler.traits.rules : object->rules,
+        .is_ms_struct = toolchain && toolchain->compiler.traits.foreign_bit_fields,
         .scratch = search->scratch,
         .paths = paths,
         .records = records,

@@ -223,6 +223,7 @@ struct debug_record *debug_record_read(struct debug_reader *reader, Dwarf_Die *d
         .typedef_align = alias ? die_number(alias, DW_AT_alignment) : 0,
         .column = (unsigned)die_number(definition, DW_AT_decl_column),
         .is_cxx = is_cxx(definition),
+        .is_ms_struct = reader->is_ms_struct,
         .has_alignments = version >= 5,
         .is_plain = true,
     };

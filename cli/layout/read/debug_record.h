@@ -27,6 +27,7 @@ struct debug_record {
     unsigned fitted; /* the last round of fitting that it was in */
     bool is_cxx;
     bool has_vtable;
+    bool is_ms_struct;   /* any bit-fields follow Microsoft's rules */
     bool has_alignments; /* its debug information states those that attributes set */
     bool is_plain;       /* as a base, it keeps its tail padding to itself */
     bool has_odd_types;  /* vectors and others whose alignment the rules may not give */
@@ -44,6 +45,7 @@ struct debug_reader {
     const struct record
         *model; /* has the target, compiler and cache line; the compiler may be NULL */
     const snug_target *rules;
+    bool is_ms_struct;
     Scratch *scratch;
 
     struct debug_index index;

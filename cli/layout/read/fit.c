@@ -63,6 +63,7 @@ void fit_adopt_syntax(struct debug_record *read, Scratch *scratch)
             described[i].lacks_offset = members[i].is_bit_field = true;
         }
     }
+    read->is_ms_struct |= syntax->attributes.ms_struct;
     record->members = members;
     record->member_count = count;
     read->members = described;
@@ -205,10 +206,21 @@ static uint64_t align_members(struct fitter *fitter, struct debug_record *read, 
     return strictest;
 }
 
+/* GNU rules could give the same figures by chance, and then be wrong about another order. */
+static void choose_rules(struct debug_record *read, Scratch *scratch)
+{
+    if (!read->is_ms_struct || !record_has_bit_fields(&read->record))
+        return;
+    snug_target *rules = scratch_keep(scratch, g_memdup2(read->rules, sizeof *rules));
+    rules->rules = SNUG_RULES_MICROSOFT;
+    read->rules = rules;
+}
+
 static void fit_record(struct fitter *fitter, struct debug_record *read, uint32_t outer_pack)
 {
     struct record *record = &read->record;
     read->fitted = fitter->round;
+    choose_rules(read, fitter->scratch);
     uint64_t bound = align_members(fitter, read, outer_pack) | record->layout.size;
     snug_layout layout;
     g_autoptr(GPtrArray) scratch = scratch_new();

@@ -60,8 +60,10 @@ GPtrArray *flags_join_values(const GPtrArray *words)
         const char *flags;
         const char *joint;
     } joints[] = {
-        {"-[DUIxoBLl]|-M[FTQJ]|-isystem|-iquote|-idirafter|-isysroot|-include|-imacros", ""},
-        {"--sysroot|--target|--param|-specs|--specs|--include", "="},
+        {"-[DUIxoBLl]|-M[FTQJ]|-isystem|-iquote|-idirafter|-isysroot|-include|-imacros|-iprefix|"
+         "-iwithprefix|-iwithprefixbefore",
+         ""},
+        {"--sysroot|--target|--param|-specs|--specs|-std", "="},
         {"-wrapper|-mllvm|-Xassembler|-Xlinker|-include-pch|-load|-*serialize-diagnostics|"
          "-dumpdir|-dumpbase|-aux-info|--config",
          " "},
@@ -72,6 +74,7 @@ GPtrArray *flags_join_values(const GPtrArray *words)
         const char *joint = NULL;
         if (g_str_equal(word, "-target"))
             word = "--target";
+        word += text_matches(word, "--std|--std=*|--include|--imacros");
         for (size_t j = 0; j < G_N_ELEMENTS(joints); j++)
             if (i + 1 < words->len && text_matches(word, joints[j].flags))
                 joint = joints[j].joint;
@@ -83,7 +86,8 @@ GPtrArray *flags_join_values(const GPtrArray *words)
 
 bool flag_is_for_preprocessor(const char *flag)
 {
-    return text_matches(flag, "-[DUI]*|-isystem*|-iquote*|-idirafter*|-include*|-imacros*");
+    return text_matches(flag, "-[DUI]*|-isystem*|-iquote*|-idirafter*|-include*|-imacros*|"
+                              "-iprefix*|-iwithprefix*");
 }
 
 bool flag_is_for_output(const char *flag)

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #define CXX_FILES "*.cc|*.C|*.hh|*.[chit]pp|*.[CH]PP|*.?xx|*.?++|*.tcc"
+#define FLAGS_FOR_ONE_TARGET "-m*|--sysroot=*|-isysroot*|-*specs=*"
 
 GPtrArray *flags_new(void);
 G_GNUC_PRINTF(2, 3) void flags_add(GPtrArray *flags, const char *format, ...);

@@ -6,25 +6,36 @@
 
 /* The comment covers its own line, and if no code is there, those up to the next brace or
  * semicolon. */
-static GHashTable *covered_lines(char *text)
+static GHashTable *covered_lines(const char *text)
 {
     GHashTable *lines = g_hash_table_new(NULL, NULL);
     if (!strstr(text, IGNORE_COMMENT))
         return lines;
     bool is_open = false;
-    bool in_comment = false;
-    guint number = 1;
-    for (char *line; (line = strsep(&text, "\n")); number++) {
-        is_open |= strstr(line, IGNORE_COMMENT) != NULL;
+    const char *closer = NULL;   /* of the comment or string that `at` is in */
+    bool ends_statement = false; /* this line does */
+    guint line = 1;
+    for (const char *at = text; *at; at++) {
+        is_open |= g_str_has_prefix(at, IGNORE_COMMENT);
         if (is_open)
-            g_hash_table_add(lines, GUINT_TO_POINTER(number));
-        for (const char *at = line; *at && (in_comment || !g_str_has_prefix(at, "//")); at++)
-            if (g_str_has_prefix(at, in_comment ? "*/" : "/*")) {
-                in_comment = !in_comment;
-                at++;
-            } else if (!in_comment && strchr("{;", *at)) {
-                is_open = false;
-            }
+            g_hash_table_add(lines, GUINT_TO_POINTER(line));
+        if (*at == '\n' || (*at == '\r' && at[1] != '\n')) {
+            line++;
+            is_open &= !ends_statement;
+            ends_statement = false;
+            closer = closer && *closer == '*' ? closer : NULL;
+        } else if (closer && g_str_has_prefix(at, closer)) {
+            at += strlen(closer) - 1;
+            closer = NULL;
+        } else if (closer) {
+            at += *closer == '"' && *at == '\\' && g_ascii_isgraph(at[1]);
+        } else if (g_str_has_prefix(at, "/*") || g_str_has_prefix(at, "//")) {
+            closer = *++at == '*' ? "*/" : "\n";
+        } else if (*at == '"') {
+            closer = "\"";
+        } else {
+            ends_statement |= *at == '{' || *at == ';';
+        }
     }
     return lines;
 }
@@ -44,7 +55,7 @@ static void mark(struct record *record, bool is_inside_ignored, GHashTable *by_p
 {
     GHashTable *lines = g_hash_table_lookup(by_path, record->path);
     if (!lines)
-        g_hash_table_insert(by_path, g_strdup(record->path),
+        g_hash_table_insert(by_path, (void *)(guintptr)record->path,
                             lines = covered_lines_of(record->path));
     record->is_ignored =
         is_inside_ignored || g_hash_table_contains(lines, GUINT_TO_POINTER(record->line));
@@ -56,12 +67,10 @@ static void mark(struct record *record, bool is_inside_ignored, GHashTable *by_p
 void ignoring_mark(const GPtrArray *records, const struct input *input)
 {
     g_autoptr(GHashTable) by_path =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref);
-    if (input && records->len) {
-        g_autofree char *text = g_strdup(input->text->str);
-        g_hash_table_insert(by_path, g_strdup(path_resolve(input->path, input->directory)),
-                            covered_lines(text));
-    }
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
+    if (input && records->len)
+        g_hash_table_insert(by_path, (void *)(guintptr)path_resolve(input->path, input->directory),
+                            covered_lines(input->text->str));
     for (guint i = 0; i < records->len; i++)
         mark(records->pdata[i], false, by_path);
 }

@@ -6,6 +6,9 @@
 #include "read/triples.h"
 #include <string.h>
 
+/* Binary formats have a zero in this many bytes. */
+enum { BINARY_HEADER = 64 };
+
 static bool is_cxx(const GPtrArray *flags, const char *path, const char *compiler)
 {
     const char *language = flags_value(flags, "-x");
@@ -43,7 +46,7 @@ static void retarget(struct request *request, const struct options *options, con
     }
     if (is_same)
         return;
-    flags_remove(request->recorded_flags, "-m*|--sysroot=*|-isysroot*|-*specs=*");
+    flags_remove(request->recorded_flags, FLAGS_FOR_ONE_TARGET);
     if (!strstr(request->recorded_compiler, "clang"))
         request->recorded_compiler = NULL;
     request->target = target;
@@ -93,6 +96,13 @@ bool input_load(struct input *input, GError **error)
     if (contents)
         input->text = g_string_new_len(contents, (gssize)length);
     input->needs_copy |= encoding_convert(input->text, NULL);
+    if (memchr(input->text->str, '\0', MIN(input->text->len, BINARY_HEADER))) {
+        g_set_error(
+            error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
+            "%s is neither source text nor an ELF or COFF file; UTF-16 needs a byte-order mark",
+            input->path);
+        return false;
+    }
     /* GCC would take such a name for a file of flags. */
     g_autofree char *name = g_path_get_basename(input->path);
     input->needs_copy |= *name == '@';

@@ -1,5 +1,6 @@
 #include "read/object.h"
 
+#include "read/coff.h"
 #include <ar.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -7,15 +8,21 @@
 #include <string.h>
 #include <unistd.h>
 
+#define THIN_ARMAG "!<thin>\n"
+
+static bool starts_with(const char *bytes, size_t size, const char *magic)
+{
+    return size >= strlen(magic) && memcmp(bytes, magic, strlen(magic)) == 0;
+}
+
 bool object_is_at(const char *path)
 {
-    char magic[SARMAG + 1] = "";
-    int file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    if (file < 0)
-        return false;
-    bool is_read = read(file, magic, SARMAG) == SARMAG;
-    close(file);
-    return is_read && (g_str_has_prefix(magic, ELFMAG) || g_str_equal(magic, ARMAG));
+    g_autoptr(GMappedFile) file =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
+    const char *bytes = file ? g_mapped_file_get_contents(file) : NULL;
+    size_t size = file ? g_mapped_file_get_length(file) : 0;
+    return starts_with(bytes, size, ELFMAG) || starts_with(bytes, size, ARMAG) ||
+           starts_with(bytes, size, THIN_ARMAG) || coff_processor(bytes, size);
 }
 
 static void identify(struct object *object, const GElf_Ehdr *header)
@@ -32,6 +39,7 @@ static void identify(struct object *object, const GElf_Ehdr *header)
         {EM_ARM, 32, "arm-none-eabi", "arm"},
         {EM_RISCV, 32, "riscv32", NULL},
         {EM_RISCV, 64, "x86_64-linux-gnu", "riscv64"},
+        {EM_XTENSA, 32, "riscv32", "xtensa"},
         {EM_MSP430, 32, "msp430", NULL},
         {EM_AVR, 32, "avr", NULL},
     };
@@ -63,8 +71,9 @@ static Elf_Data *unloaded_data(Elf *elf, size_t index)
 
 /* The types refer to other debug sections only by 32-bit offsets, which are filled in alike on
  * every machine. libdwfl would do it, but not for AVR, MSP430 or Xtensa. */
-static void relocate(Elf *elf, Elf_Scn *section, const GElf_Shdr *header, bool is_big_endian)
+static void relocate(Elf *elf, Elf_Scn *section, const GElf_Shdr *header, const GElf_Ehdr *file)
 {
+    bool is_big_endian = file->e_ident[EI_DATA] == ELFDATA2MSB;
     Elf_Data *target = unloaded_data(elf, header->sh_info);
     Elf_Data *symbols = unloaded_data(elf, header->sh_link);
     Elf_Data *entries = elf_getdata(section, NULL);
@@ -85,25 +94,16 @@ static void relocate(Elf *elf, Elf_Scn *section, const GElf_Shdr *header, bool i
         char *place = (char *)target->d_buf + entry.r_offset;
         memcpy(&offset, place, sizeof offset);
         offset = is_big_endian ? GUINT32_FROM_BE(offset) : GUINT32_FROM_LE(offset);
-        offset = (uint32_t)symbol.st_value + (has_addends ? (uint32_t)entry.r_addend : offset);
+        /* Xtensa has addends both in its entries and in place. */
+        offset = has_addends && file->e_machine != EM_XTENSA ? 0 : offset;
+        offset += (uint32_t)symbol.st_value + (uint32_t)entry.r_addend;
         offset = is_big_endian ? GUINT32_TO_BE(offset) : GUINT32_TO_LE(offset);
         memcpy(place, &offset, sizeof offset);
     }
 }
 
-static bool visit_elf(Elf *elf, object_visitor *visit, void *data)
+static bool visit_dwarf(Elf *elf, struct object object, object_visitor *visit, void *data)
 {
-    GElf_Ehdr header;
-    struct object object;
-    if (!gelf_getehdr(elf, &header))
-        return false;
-    identify(&object, &header);
-    for (Elf_Scn *section = NULL;
-         header.e_type == ET_REL && (section = elf_nextscn(elf, section));) {
-        GElf_Shdr kind;
-        if (gelf_getshdr(section, &kind) && (kind.sh_type == SHT_REL || kind.sh_type == SHT_RELA))
-            relocate(elf, section, &kind, object.is_big_endian);
-    }
     Dwarf_CU *unit;
     object.dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
     bool has_units =
@@ -114,6 +114,42 @@ static bool visit_elf(Elf *elf, object_visitor *visit, void *data)
     return has_units;
 }
 
+static bool visit_coff(Elf *file, object_visitor *visit, void *data)
+{
+    size_t size = 0;
+    const char *bytes = elf_rawfile(file, &size);
+    const char *processor = coff_processor(bytes, size);
+    if (!processor)
+        return false;
+    g_autofree char *name = g_strconcat(processor, "-windows", NULL);
+    struct object object = {
+        .target = g_intern_string(name),
+        .rules = snug_target_find(g_str_equal(processor, "i686") ? "i686-pc-windows-msvc"
+                                                                 : "x86_64-pc-windows-msvc"),
+    };
+    g_autoptr(GByteArray) image = coff_to_elf(bytes, size);
+    Elf *elf = elf_memory((char *)image->data, image->len);
+    bool found = elf && visit_dwarf(elf, object, visit, data);
+    elf_end(elf);
+    return found;
+}
+
+static bool visit_file(Elf *elf, object_visitor *visit, void *data)
+{
+    GElf_Ehdr header;
+    struct object object = {0};
+    if (!gelf_getehdr(elf, &header))
+        return visit_coff(elf, visit, data);
+    identify(&object, &header);
+    for (Elf_Scn *section = NULL;
+         header.e_type == ET_REL && (section = elf_nextscn(elf, section));) {
+        GElf_Shdr kind;
+        if (gelf_getshdr(section, &kind) && (kind.sh_type == SHT_REL || kind.sh_type == SHT_RELA))
+            relocate(elf, section, &kind, &header);
+    }
+    return visit_dwarf(elf, object, visit, data);
+}
+
 const char *object_visit(const char *path, object_visitor *visit, void *data)
 {
     int file = open(path, O_RDONLY | O_CLOEXEC);
@@ -122,13 +158,19 @@ const char *object_visit(const char *path, object_visitor *visit, void *data)
     elf_version(EV_CURRENT);
     Elf *whole = elf_begin(file, ELF_C_READ_MMAP_PRIVATE, NULL);
     bool is_archive = elf_kind(whole) == ELF_K_AR;
-    bool found = !is_archive && visit_elf(whole, visit, data);
+    bool found = !is_archive && visit_file(whole, visit, data);
     Elf_Cmd next = ELF_C_READ_MMAP_PRIVATE;
     for (Elf *member; is_archive && (member = elf_begin(file, next, whole)); elf_end(member)) {
-        found |= visit_elf(member, visit, data);
+        found |= visit_file(member, visit, data);
         next = elf_next(member) == ELF_C_NULL ? ELF_C_NULL : next;
     }
+    size_t size = 0;
+    const char *bytes = found ? NULL : elf_rawfile(whole, &size);
+    const char *trouble = starts_with(bytes, size, THIN_ARMAG)
+                              ? "a thin archive holds no objects; name those that `ar t` lists"
+                              : "no debug information can be read from it; build it with -g, or "
+                                "name its separate debug file";
     elf_end(whole);
     close(file);
-    return found ? NULL : OBJECT_HAS_NO_TYPES;
+    return found ? NULL : trouble;
 }

@@ -1,4 +1,5 @@
-/* The debug information of an ELF object, library or program, or of each member of an archive. */
+/* The debug information of an ELF or COFF object, library or program, or of an archive's members.
+ */
 #ifndef LAYOUT_OBJECT_H
 #define LAYOUT_OBJECT_H
 
@@ -8,15 +9,13 @@
 
 struct object {
     Dwarf *dwarf;
-    const char *target; /* going by the ELF header alone, as `rules` do */
+    const char *target; /* going by the file's header alone, as `rules` do */
     const snug_target *rules;
     bool is_big_endian;
 };
 
 /* Whether the file is one of those. */
 bool object_is_at(const char *path);
-
-#define OBJECT_HAS_NO_TYPES "no debug information can be read from it; build it with -g"
 
 /* Calls `visit` on each object that has debug information. Returns what went wrong, or NULL. */
 typedef void object_visitor(const struct object *object, void *data);

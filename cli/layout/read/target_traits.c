@@ -126,13 +126,15 @@ bool target_traits_from_compiler(const GPtrArray *command, const char *directory
     g_autoptr(GPtrArray) unpacked = without_packing(command);
     uint8_t values[TRAIT_COUNT];
     if (!compiler_evaluate(unpacked, directory, declarations, expressions, values,
-                           &traits->writes_elf, errors))
+                           &traits->is_readable, errors))
         return false;
     g_autofree char *machine = compiler_ask(command, "-dumpmachine");
     if (!machine)
         return false;
     traits->triple = narrowed(machine, values);
     interpret(traits, values, command);
+    /* The reader knows only the Itanium ABI's classes. */
+    traits->is_readable &= traits->rules.rules != SNUG_RULES_CLANG_MICROSOFT;
     return true;
 }
 

@@ -13,7 +13,7 @@ struct target_traits {
     bool is_clang;
     bool has_dwarf_5;        /* whose debug information has alignments and _Atomic */
     bool has_library;        /* a C library's headers are installed */
-    bool writes_elf;         /* so its debug information can be read */
+    bool is_readable;        /* its debug information is DWARF, in ELF or COFF */
     bool foreign_bit_fields; /* Microsoft's under GNU rules, as with -mms-bitfields */
 };
 

@@ -293,6 +293,22 @@ static bool choose_compiler(struct toolchain *toolchain, const char *named,
 }
 
 static bool toolchain_start(struct toolchain *toolchain, const struct options *options,
+                            const struct request *request);
+
+/* libclang lacks Xtensa, so a build for it gets the figures of the other ESP32s, under their name.
+ */
+static bool start_in_place_of_xtensa(struct toolchain *toolchain, const struct options *options,
+                                     struct request request)
+{
+    complain_once("nothing here compiles for Xtensa, so the figures are for riscv32, where long "
+                  "double and wchar_t are wider");
+    flags_remove(request.recorded_flags, FLAGS_FOR_ONE_TARGET);
+    request.recorded_compiler = NULL;
+    request.target = "riscv32";
+    return toolchain_start(toolchain, options, &request);
+}
+
+static bool toolchain_start(struct toolchain *toolchain, const struct options *options,
                             const struct request *request)
 {
     g_autoptr(GString) errors = g_string_new(NULL);
@@ -304,9 +320,10 @@ static bool toolchain_start(struct toolchain *toolchain, const struct options *o
 
     struct front_end *compiler = &toolchain->compiler;
     g_autoptr(GString) clang_errors = g_string_new(NULL);
-    if (compiler->command && !compiler->traits.writes_elf) {
+    if (compiler->command && !compiler->traits.is_readable) {
         g_clear_pointer(&compiler->command, g_ptr_array_unref);
-        g_string_printf(errors, "%s does not write ELF", compiler->traits.compiler);
+        g_string_printf(errors, "snug cannot read what %s writes for this target",
+                        compiler->traits.compiler);
     }
     /* musl-gcc reports the machine of the GCC that it wraps. */
     if (compiler->traits.triple && !(triple && text_matches(triple, "*-musl"))) {
@@ -314,6 +331,8 @@ static bool toolchain_start(struct toolchain *toolchain, const struct options *o
         triple = g_strdup(compiler->traits.triple);
     }
     if (!start_libclang(toolchain, request, triple, clang_errors) && !compiler->command) {
+        if (!request->target && triple && text_matches(triple, "xtensa*"))
+            return start_in_place_of_xtensa(toolchain, options, *request);
         explain_refusal(request, triple, errors->len ? errors->str : clang_errors->str);
         return false;
     }

@@ -75,6 +75,8 @@ GPtrArray *triple_usual_compilers(const char *triple)
         flags_add(commands, "gcc");
     else if (text_matches(triple, HOST_CPU "-*linux-musl"))
         flags_add(commands, "musl-gcc");
+    else if (text_matches(triple, "xtensa-*-elf"))
+        flags_add(commands, "xtensa-lx106-elf-gcc");
     return commands;
 }
 
@@ -97,7 +99,7 @@ static char *prefix_of(const char *program)
 {
     g_auto(GStrv) parts = g_regex_split_simple(
         "^(?:.*[/\\\\])?(?:([^/\\\\]+)-)?(gcc|g\\+\\+|cc|c\\+\\+|clang|clang\\+\\+)"
-        "(?:-[0-9.]+|-posix|-win32)?(?:\\.exe)?$",
+        "(?:-[0-9.]+|-posix|-win32)*(?:\\.exe)?$",
         program, 0, 0);
     return parts[0] && parts[1] ? g_strdup(parts[1]) : NULL;
 }

@@ -11,6 +11,7 @@ struct trial {
     const struct syntax *syntax;
     struct selection selection;
     Scratch *scratch;
+    bool by_compiler; /* and not by libclang */
 };
 
 #define PROPOSAL_AT(proposals, index) (&g_array_index(proposals, struct proposal, index))
@@ -24,7 +25,7 @@ static bool read_edited(const struct trial *trial, const GArray *edits, Scratch 
                         GPtrArray *records, GString *errors)
 {
     const struct input *input = trial->syntax->input;
-    if (input->toolchain->compiler.command) {
+    if (trial->by_compiler) {
         g_autoptr(Temporary) object = build_edited_object(input, edits, errors);
         return object &&
                !debug_info_read(object, input->toolchain, &trial->selection, scratch, records);
@@ -113,18 +114,22 @@ static int compare_proposals(const void *left, const void *right)
 void trial_run(const struct syntax *syntax, const struct selection *selection,
                const GArray *proposals, Scratch *scratch)
 {
-    struct trial trial = {syntax, *selection, scratch};
+    struct trial trial = {syntax, *selection, scratch, false};
     trial.selection.claims = NULL;
     g_autoptr(GArray) waiting = g_array_new(FALSE, FALSE, sizeof(struct proposal));
     g_array_sort(g_array_append_vals(waiting, proposals->data, proposals->len), compare_proposals);
-    /* Those that share a line, as nested ones do, take turns. */
+    /* Those that share a line, as nested ones do, take turns. So do those with libclang's figures.
+     */
     while (waiting->len) {
         g_autoptr(GArray) turn = g_array_new(FALSE, FALSE, sizeof(struct proposal));
         guint kept = 0;
+        const char *compiler = PROPOSAL_AT(waiting, 0)->record->compiler;
+        trial.by_compiler = compiler == syntax->input->toolchain->compiler.traits.compiler;
         for (guint i = 0; i < waiting->len; i++) {
             struct proposal next = *PROPOSAL_AT(waiting, i);
             const struct edit *last = turn->len ? &PROPOSAL_AT(turn, turn->len - 1)->edit : NULL;
-            if (last && last->path == next.edit.path && last->last_line >= next.edit.first_line)
+            if (next.record->compiler != compiler ||
+                (last && last->path == next.edit.path && last->last_line >= next.edit.first_line))
                 *PROPOSAL_AT(waiting, kept++) = next;
             else
                 g_array_append_val(turn, next);

@@ -246,9 +246,12 @@ static void draw_panel(struct canvas *canvas, const struct record *record,
     else
         draw_line(canvas, "notice", "%s, %s: differs from %s", record->target, record->compiler,
                   first->target);
+    g_autofree char *inside =
+        g_strdup_printf(" (and %" PRIu64 " inside members)", record->nested_padding);
     draw_line(canvas, "",
-              "size %" PRIu64 ", heap block %" PRIu64 ", align %" PRIu64 ", padding %" PRIu64,
-              layout.size, record_heap_block(record, layout.size), layout.align, layout.padding);
+              "size %" PRIu64 ", heap block %" PRIu64 ", align %" PRIu64 ", padding %" PRIu64 "%s",
+              layout.size, record_heap_block(record, layout.size), layout.align, layout.padding,
+              record->nested_padding ? inside : "");
     draw_rows(canvas, record);
     canvas->top += LINE_HEIGHT / 4;
     draw_notes(canvas, record);
