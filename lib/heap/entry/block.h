@@ -16,14 +16,19 @@ static inline size_t block_last_byte(size_t align, size_t size)
     return excess(size, 1) | (align - 1) | (settings->min_align - 1);
 }
 
-/* The size of a fresh block for this request, or 0 if there can be none. `align` is a power of
- * two. The result is a multiple of it, and of the minimum alignment. */
-static inline size_t block_good_size(size_t align, size_t size)
+/* The size of a fresh block with a byte at that offset, or 0 if there can be none. */
+static inline size_t block_size_for(size_t align, size_t last_byte)
 {
-    size_t last_byte = block_last_byte(align, size);
     if (last_byte < LARGEST_CLASS_BYTES)
         return size_class_bytes(size_class_of(align, last_byte));
     return (last_byte | (PAGE - 1)) < PTRDIFF_MAX ? (last_byte | (PAGE - 1)) + 1 : 0;
+}
+
+/* The same for a request. `align` is a power of two. The result is a multiple of it, and of the
+ * minimum alignment. */
+static inline size_t block_good_size(size_t align, size_t size)
+{
+    return block_size_for(align, block_last_byte(align, size));
 }
 
 /* `size_class` is snug_class_at(block). */
