@@ -39,7 +39,7 @@ include_HEADERS = include/snug.h
 pkginclude_HEADERS =
 
 include lib/platform/local.mk
-include lib/report/local.mk
+include lib/profile/local.mk
 include lib/heap/local.mk
 include lib/malloc/local.mk
 include lib/region/local.mk
@@ -47,6 +47,7 @@ include lib/layout/local.mk
 include lib/local.mk
 include packaging/local.mk
 include cli/snug/local.mk
+include cli/profile/local.mk
 include cli/layout/local.mk
 include bench/local.mk
 include examples/local.mk
@@ -55,6 +56,7 @@ include tests/heap/local.mk
 include tests/region/local.mk
 include tests/layout/local.mk
 include tests/command/local.mk
+include tests/profile/local.mk
 include tests/system/local.mk
 
 # For tools/test: `make list LIST=TESTS`.

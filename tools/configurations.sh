@@ -4,7 +4,7 @@
 all_configurations=(native i386 clang distro ubsan tsan valgrind musl static aarch64 armhf package)
 configurations_outside_ci=(outside newest-gcc newest-clang)
 
-optional_parts=(command layout-command firmware-tests checker-tests region-bench)
+optional_parts=(command profile-command layout-command firmware-tests checker-tests region-bench)
 part_lists=(command layout region bench)
 
 # What Ubuntu 24.04 builds its packages with.

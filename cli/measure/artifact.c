@@ -13,6 +13,7 @@ static const struct {
     [ARTIFACT_LIBRARY] = {"libsnug-malloc.so.0", ".libs", LIBDIR},
     [ARTIFACT_MALLOC_OWNER] = {"malloc-owner.so", "cli/measure/.libs", PKGLIBDIR},
     [ARTIFACT_PROBE] = {"snug-probe", "cli/measure", PKGLIBEXECDIR},
+    [ARTIFACT_PROFILE] = {"snug-profile", "cli/profile", PKGLIBEXECDIR},
     [ARTIFACT_LAYOUT] = {"snug-layout", "cli/layout", PKGLIBEXECDIR},
     [ARTIFACT_WORKLOAD] = {"workload", "bench", NULL},
     [ARTIFACT_STATIC] = {"workload-static", "bench", NULL},
@@ -35,10 +36,10 @@ static char *find_in(const char *root, const char *directory, const char *name)
     return found;
 }
 
-/* Goes up from `here` as far as BINDIR and `directory` differ, then down to `directory`. */
-static char *find_installed(char *here, const char *directory, const char *name)
+/* Goes up from `here` as far as `bindir`, where it was installed, and `directory` differ, then down
+ * to `directory`. */
+static char *find_installed(char *here, const char *bindir, const char *directory, const char *name)
 {
-    const char *bindir = BINDIR "/";
     size_t shared = 0;
     for (size_t i = 0; bindir[i] && bindir[i] == directory[i]; i++)
         if (bindir[i] == '/')
@@ -55,14 +56,16 @@ char *artifact_find(enum artifact file)
     char *self = realpath("/proc/self/exe", NULL);
     if (!self)
         err(EXIT_FAILURE, "/proc/self/exe");
+    const char *bindir = text_ends_with(self, "/snug-profile") ? PKGLIBEXECDIR "/" : BINDIR "/";
     char *here = dirname(self), *found = NULL;
 
     if (chosen_build)
         found = find_in(chosen_build, files[file].built_in, files[file].name);
-    else if (text_ends_with(here, "/cli/snug") || text_ends_with(here, "/bench/runner"))
+    else if (text_ends_with(here, "/cli/snug") || text_ends_with(here, "/cli/profile") ||
+             text_ends_with(here, "/bench/runner"))
         found = find_in(dirname(dirname(here)), files[file].built_in, files[file].name);
     else if (files[file].installed_in)
-        found = find_installed(here, files[file].installed_in, files[file].name);
+        found = find_installed(here, bindir, files[file].installed_in, files[file].name);
     free(self);
     return found;
 }

@@ -121,6 +121,7 @@ struct run trial_start(const struct trial *trial, const struct contender *conten
         process_preload(checker);
         process_set_min_align(contender->min_align);
         setenv(MALLOC_OWNER_LOG, owner_log, 1);
+        unsetenv("SNUG_PROFILE");
         unsetenv("SNUG_REPORT");
     }
     if (contender && !contender->preload)

@@ -7,12 +7,17 @@ bin_PROGRAMS += cli/snug/snug
 dist_man_MANS += man/snug.1
 endif
 
+# What snug-profile needs too, to start a command as `snug run` does.
+launch_sources = $(profile_table_sources) \
+	cli/snug/command.c cli/snug/command.h \
+	cli/snug/executable.c cli/snug/executable.h \
+	cli/snug/launch.c cli/snug/launch.h \
+	cli/snug/supervisor.c cli/snug/supervisor.h
+
 cli_snug_snug_SOURCES = \
-	lib/report/histogram.c lib/report/histogram.h \
-	cli/snug/command.h cli/snug/compare.c cli/snug/main.c cli/snug/overhead.c \
-	cli/snug/supervisor.c cli/snug/supervisor.h \
+	$(launch_sources) \
+	cli/snug/compare.c cli/snug/main.c cli/snug/overhead.c \
 	cli/snug/replay.c cli/snug/replay.h \
-	cli/snug/run.c \
-	cli/snug/executable.c cli/snug/executable.h
+	cli/snug/run.c
 cli_snug_snug_CPPFLAGS = $(measure_cppflags)
 cli_snug_snug_LDADD = cli/measure/libmeasure.la

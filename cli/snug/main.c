@@ -5,57 +5,55 @@
 #include "measure/text.h"
 
 #include <err.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static const char help[] =
     "Usage: snug COMMAND [OPTION...]\n"
     "Run programs on the snug allocator, and measure what alignment costs.\n"
     "\n"
     "  run       Run a program on snug, and report what it asked for and got\n"
+    "  profile   Show where a program's memory is, and what alignment costs, by call site\n"
     "  compare   Time a program under glibc, other allocators and snug\n"
     "  overhead  Measure bytes and nanoseconds per block, by size and alignment\n"
     "  layout    Show the padding in C structs, and the order that removes it\n"
     "\n"
     "  snug run --report -- sort words.txt\n"
+    "  snug profile -- ./server\n"
     "  snug compare --align 16,64 -- python3 build.py\n"
     "  snug overhead --size 100,4k --align 64,4k\n"
     "\n"
     "See 'snug COMMAND --help' or snug(1) for options, and 'snug --version'.\n";
 
-error_t command_parse_program(int key, struct argp_state *state, const char *const **program)
+/* These are programs of their own, so that only they pay for loading their libraries. */
+static _Noreturn void hand_over(enum artifact helper, const char *needs, char **argv)
 {
-    if (key == ARGP_KEY_NO_ARGS)
-        argp_error(state, "missing the command to run");
-    if (key != ARGP_KEY_ARG)
-        return ARGP_ERR_UNKNOWN;
-    *program = (const char *const *)state->argv + state->next - 1;
-    state->next = state->argc;
-    return 0;
+    char *path = artifact_find(helper);
+    if (!path)
+        errx(EXIT_FAILURE, "'%s' was not built: it needs %s when snug is configured", argv[0],
+             needs);
+    process_exec(path, (const char *const *)argv);
 }
 
-/* A program of its own, so that only it pays for loading libclang. */
+static int command_profile(int argc, char **argv)
+{
+    (void)argc;
+    hand_over(ARTIFACT_PROFILE, "libdw, GLib, libiberty, protobuf-c and zlib", argv);
+}
+
 static int command_layout(int argc, char **argv)
 {
     (void)argc;
-    char *path = artifact_find(ARTIFACT_LAYOUT);
-    if (!path)
-        errx(EXIT_FAILURE,
-             "'snug layout' was not built: it needs libclang when snug is configured");
-    process_exec(path, (const char *const *)argv);
+    hand_over(ARTIFACT_LAYOUT, "libclang", argv);
 }
 
 static const struct command {
     const char *name;
     int (*run)(int argc, char **argv);
 } commands[] = {
-    {"run", command_run},
-    {"compare", command_compare},
-    {"overhead", command_overhead},
-    {"layout", command_layout},
+    {"run", command_run},           {"profile", command_profile}, {"compare", command_compare},
+    {"overhead", command_overhead}, {"layout", command_layout},
 };
 
 static int dispatch(int argc, char **argv)
@@ -72,28 +70,17 @@ static int dispatch(int argc, char **argv)
             return commands[i].run(argc, argv);
         }
     }
-    errx(EXIT_USAGE, "'%s' is not run, compare, overhead or layout; see 'snug --help'", word);
-}
-
-/* Keeps our own files off the numbers of standard streams that the user has closed. Writing to one
- * still fails, and a program that we exec still finds it closed. */
-static void reserve_standard_streams(void)
-{
-    int fd;
-    do
-        fd = open("/dev/null", O_RDONLY | O_CLOEXEC);
-    while (fd >= 0 && fd <= STDERR_FILENO);
-    close(fd);
+    errx(EXIT_USAGE, "'%s' is not run, profile, compare, overhead or layout; see 'snug --help'",
+         word);
 }
 
 int main(int argc, char **argv)
 {
-    reserve_standard_streams();
+    command_start();
     if (argc < 2) {
         fputs(help, stderr);
         return EXIT_USAGE;
     }
-    argp_err_exit_status = EXIT_USAGE;
     int status = dispatch(argc - 1, argv + 1);
     if (fflush(stdout) || ferror(stdout))
         err(EXIT_FAILURE, "cannot write the output");

@@ -2,9 +2,11 @@
 
 #include "measure/process.h"
 
+#include <err.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -41,12 +43,54 @@ int supervisor_wait(pid_t child, struct rusage *usage)
         int status;
         if (sigwaitinfo(&all, &signal) > 0 && is_for_child(&signal, child))
             kill(child, signal.si_signo);
-        if (wait4(child, &status, WNOHANG | WUNTRACED, usage) != child)
+        pid_t changed;
+        do /* past any orphans */
+            changed = wait4(-1, &status, WNOHANG | WUNTRACED, usage);
+        while (changed > 0 && changed != child);
+        if (changed != child)
             continue;
         if (!WIFSTOPPED(status))
             return status;
         if (WSTOPSIG(status) != SIGSTOP)
             raise(SIGSTOP); /* job control: the shell waits for this process to stop */
+    }
+}
+
+static bool has_children(void)
+{
+    pid_t ended;
+    do
+        ended = waitpid(-1, NULL, WNOHANG);
+    while (ended > 0);
+    return ended == 0;
+}
+
+/* A child from before our exec, such as a shell's >(tee), would pass for an orphan and may wait for
+ * our output. A new process has none. */
+void supervisor_adopt_orphans(void)
+{
+    pid_t successor = has_children() ? supervisor_fork() : 0;
+    if (successor)
+        supervisor_exit(supervisor_wait(successor, NULL));
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+}
+
+void supervisor_wait_for_orphans(void)
+{
+    sigset_t awaited;
+    sigemptyset(&awaited);
+    sigaddset(&awaited, SIGCHLD);
+    sigaddset(&awaited, SIGHUP);
+    sigaddset(&awaited, SIGINT);
+    sigaddset(&awaited, SIGTERM);
+    const struct timespec patience = {.tv_sec = 1};
+    for (bool has_said = false; has_children();) {
+        int number = sigtimedwait(&awaited, NULL, has_said ? NULL : &patience);
+        if (number > 0 && number != SIGCHLD)
+            return;
+        if (number < 0 && !has_said)
+            warnx("waiting for what the command left running; interrupt to stop waiting");
+        has_said |= number < 0;
     }
 }
 

@@ -78,6 +78,10 @@ typedef struct snug_class_usage {
 SNUG_API void snug_get_usage(snug_heap_usage *usage, size_t size);
 SNUG_API bool snug_get_class_usage(size_t index, snug_class_usage *usage, size_t size);
 
+/* Saves the profile of a process that runs with SNUG_PROFILE=on, for `snug profile --input`. False,
+ * with errno set, on failure: ENOTSUP if the process is not profiled. */
+SNUG_API bool snug_write_profile(const char *path);
+
 /* Checks the heap's records and free blocks against each other. False, after a line on stderr
  * that names the first fault, if they disagree. Other threads may keep running. */
 SNUG_API bool snug_check(void);

@@ -15,6 +15,7 @@ core_sources += \
 	lib/heap/entry/guarded.c lib/heap/entry/guarded.h \
 	lib/heap/entry/misuse.c lib/heap/entry/misuse.h \
 	lib/heap/entry/process.c lib/heap/entry/process.h \
+	lib/heap/entry/profiled.c lib/heap/entry/profiled.h \
 	lib/heap/entry/resize.c lib/heap/entry/resize.h \
 	lib/heap/entry/stats.c \
 	lib/heap/entry/zero.c lib/heap/entry/zero.h \

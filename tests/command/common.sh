@@ -6,7 +6,7 @@ snug=$PWD/cli/snug/snug
 subject=$PWD/tests/command/subject
 toy=$PWD/tests/command/.libs/toy.so
 library=$PWD/.libs/libsnug-malloc.so
-unset LD_PRELOAD SNUG_MIN_ALIGN SNUG_REPORT
+unset LD_PRELOAD SNUG_MIN_ALIGN SNUG_PROFILE SNUG_REPORT
 exec </dev/null
 
 # status_of COMMAND...: prints its exit status, and keeps its output in $scratch/{out,err}.
@@ -32,6 +32,19 @@ holds() {
 # The block counts, one for each report in a file, of the request that the subject makes.
 subject_blocks() {
     awk '$1 == 256 && $2 == "65-128" { print $3 }' "$1" | xargs
+}
+
+# documents_options_of COMMAND...: the manual names every option that --help does.
+documents_options_of() {
+    local command option
+    for command; do
+        "$snug" --help | grep "^  $command "
+        "$snug" "$command" --help >"$scratch/out"
+        grep "^Usage: snug $command " "$scratch/out"
+        while read -r option; do
+            sed -n '/^\.TP/ { n; s/\\-/-/g; p }' "$(dirname "$0")/../../man/snug.1" | grep -E -- "--$option\b" || same "$option" documented
+        done < <(sed -nE 's/^ {2}( {4}|-[a-z], )--([a-z-]+).*/\2/p' "$scratch/out" | grep -vx usage)
+    done
 }
 
 # has_ended PID: it is gone, or a zombie, within a minute.

@@ -16,6 +16,11 @@ runs() {
     same "$("$scratch/snug" run --align 64 env "$subject" usable)" 64
 }
 
+profiles() {
+    "$scratch/snug" profile --json --sample 1 "$subject" allocate >"$scratch/out"
+    holds '.sites[0].peak_bytes == 256000'
+}
+
 measures() {
     "$scratch/snug" compare --json --runs 1 true >"$scratch/out"
     holds 'all(.allocators[]; .failure == null) and (.allocators[-1].library | contains("new home"))'
@@ -37,6 +42,9 @@ says_that_layout_is_missing() {
 
 check "installs" install_and_move
 check "runs a program on the installed library" runs
+if [[ -x cli/profile/snug-profile ]]; then
+    check "profiles with the installed helper" profiles
+fi
 check "measures with the installed probe" measures
 check "hands its arguments to snug-layout" hands_over_to_layout
 check "says when snug-layout was not built" says_that_layout_is_missing

@@ -1,12 +1,6 @@
-check_PROGRAMS += tests/command/histogram
-TESTS += tests/command/histogram
 EXTRA_DIST += tests/command/bench.sh tests/command/common.sh tests/command/compare.sh \
 	tests/command/installed.sh tests/command/overhead.sh tests/command/random.sh \
 	tests/command/report.sh tests/command/run.sh tests/command/server.sh
-
-tests_command_histogram_SOURCES = tests/command/histogram.c lib/report/histogram.c
-tests_command_histogram_CFLAGS = $(test_cflags)
-tests_command_histogram_LDADD = $(CRITERION_LIBS)
 
 if CAN_PROBE
 check_PROGRAMS += tests/command/subject

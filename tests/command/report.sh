@@ -11,6 +11,8 @@ counts_exactly() {
     tr -s ' ' <"$scratch/err" | tee "$scratch/out"
     grep -qx 'snug report: subject (process [0-9]*)' "$scratch/out"
     grep -qx 'Peak memory: 256000 bytes in live blocks, [1-9][0-9]* bytes resident' "$scratch/out"
+    grep -qx 'Waste at the peak: 144000 bytes from alignment, 12000 from rounding' "$scratch/out"
+    grep -qx ' 256 256000 144000 12000 2000 312000' "$scratch/out"
     grep -qx ' 256 65-128 2000 200000 512000 312000 60.9%' "$scratch/out"
     grep -qx ' 256 100 2000 256 312000 60.9%' "$scratch/out"
 }
@@ -56,10 +58,19 @@ ignores() {
     same "$(cat "$scratch/err")" "snug: ignoring SNUG_REPORT=$1: $2"
 }
 
-spares_a_file_that_is_no_histogram() {
-    echo precious >"$scratch/precious"
-    ignores "histogram:$scratch/precious" "Invalid argument"
-    same "$(cat "$scratch/precious")" precious
+spares_a_segment_that_is_no_table() {
+    local segment
+    segment=$(ipcmk --shmem 4096 --mode 600 | tr -dc 0-9)
+    SNUG_PROFILE=table:$segment LD_PRELOAD=$library "$subject" allocate 2>"$scratch/err" || true
+    ipcrm --shmem-id "$segment"
+    same "$(cat "$scratch/err")" "snug: ignoring SNUG_PROFILE=table:$segment: Invalid argument"
+}
+
+appends_a_line_of_json_for_each_process() {
+    cd "$scratch"
+    reporting_to json:lines "$subject" allocate fork
+    same "$(grep -c '^{"program":"subject","pid":[0-9]*,.*}$' lines)" 2
+    same "$(grep -cF '{"align":256,"blocks":1000,"asked_bytes":100000,"given_bytes":256000,"peak_bytes":256000,' lines)" 2
 }
 
 survives_a_closed_pipe() {
@@ -80,6 +91,7 @@ check "treats /dev/fd/2 as stderr" leaves_reused_descriptors_alone /dev/fd/2
 check "appends each process to a file" appends_to_a_file
 check "keeps a relative path in place" keeps_a_relative_path_in_place
 check "names a path that it cannot write" ignores "$scratch/no/file" "No such file or directory"
-check "spares a file that is no histogram" spares_a_file_that_is_no_histogram
+check "spares a segment that is no table" spares_a_segment_that_is_no_table
+check "appends a line of JSON for each process" appends_a_line_of_json_for_each_process
 check "keeps the exit status when the reader has gone" survives_a_closed_pipe
 finish

@@ -95,18 +95,17 @@ warns_of_its_own_malloc() {
     same "$("$snug" run "$@" "$scratch/stub" 2>&1 | grep -c 'own malloc')" 0
 }
 
-# The manual must name every option that --help does.
 documents_its_options() {
-    local command option
     "$snug" --version | grep -x 'snug [0-9.]*'
-    for command in run compare overhead; do
-        "$snug" --help | grep "^  $command "
-        "$snug" "$command" --help >"$scratch/out"
-        grep "^Usage: snug $command " "$scratch/out"
-        while read -r option; do
-            sed -n '/^\.TP/ { n; s/\\-/-/g; p }' "$(dirname "$0")/../../man/snug.1" | grep -E -- "--$option\b" || same "$option" documented
-        done < <(sed -nE 's/^ {6}--([a-z-]+).*/\1/p' "$scratch/out" | grep -vx usage)
-    done
+    documents_options_of run compare overhead
+}
+
+reports_in_json() {
+    "$snug" run --json -o "$scratch/out" "$subject" allocate fork
+    holds '[.program, .processes, .peak_bytes, .peak_alignment_waste, .peak_rounding_waste] ==
+        ["subject", 2, 256000, 144000, 12000] and .alignments[-1].blocks == 2000'
+    "$snug" run --report --json true 2>"$scratch/out"
+    holds '.processes == 0'
 }
 
 check "the program runs on snug" gives_blocks_of 16
@@ -123,6 +122,7 @@ check "one report covers forks and children" reports 4000 \
     sh -c '"$0" allocate fork; "$0" allocate & "$0" allocate; wait' "$subject"
 check "a program that closes stderr gets a report" reports 1000 "$subject" close-stderr allocate
 check "a program that is killed gets a report" reports 1000 "$subject" allocate die
+check "a report can be JSON, in a file" reports_in_json
 check "a child's captured output holds no report" keeps_reports_out_of_captured_output
 check "closed standard streams stay closed and do no harm" works_with_closed_streams
 check "other preloads stay" keeps_other_preloads

@@ -2,7 +2,7 @@
 # The environment variables. tests/command covers what SNUG_REPORT prints.
 # shellcheck source=../support/tap.sh
 source "$(dirname "$0")/../support/tap.sh"
-unset SNUG_MIN_ALIGN SNUG_HUGE_PAGES SNUG_KEEP SNUG_REPORT
+unset SNUG_MIN_ALIGN SNUG_HUGE_PAGES SNUG_KEEP SNUG_PROFILE SNUG_REPORT
 program=tests/heap/print-settings
 
 # prints EXPECTED MODE SETTING...
@@ -25,7 +25,7 @@ set_uid_ignores_the_environment() {
     ((EUID == 0)) || return 0
     local copy=$PWD/tests/heap/set-uid-copy
     install -o nobody -m 4700 "$program" "$copy"
-    program=$copy prints 16 align SNUG_MIN_ALIGN=64 SNUG_HUGE_PAGES=bad SNUG_KEEP=bad SNUG_REPORT=stderr
+    program=$copy prints 16 align SNUG_MIN_ALIGN=64 SNUG_HUGE_PAGES=bad SNUG_KEEP=bad SNUG_PROFILE=bad SNUG_REPORT=stderr
     rm "$copy"
 }
 
@@ -57,6 +57,9 @@ for value in 0 48 64k abc -64 1e3 18446744073709551680 -18446744073709551552 -42
 done
 for value in 1 sometimes nevermore %s%n; do
     check "SNUG_HUGE_PAGES=$value is refused" refuses SNUG_HUGE_PAGES="$value"
+done
+for value in yes 0 2G -1 table: table:-1 table:1x; do
+    check "SNUG_PROFILE=$value is refused" refuses SNUG_PROFILE="$value"
 done
 check "an unwritable SNUG_REPORT is refused" refuses SNUG_REPORT=/dev/null/report
 check "a set-uid program ignores them all" set_uid_ignores_the_environment

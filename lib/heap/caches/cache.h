@@ -7,6 +7,7 @@
 
 #include "heap/slabs/central.h"
 #include "platform/task.h"
+#include "profile/sampler.h"
 
 #define NO_REQUEST SIZE_MAX
 
@@ -43,6 +44,8 @@ struct cache {
     } entry;
 
     struct bin bins[LAST_CLASS + 1];
+
+    struct sampler sampler; /* only the owner's; last, since it is mostly never touched */
 };
 
 /* No lock covers these. */

@@ -3,6 +3,7 @@
 #include "heap/entry/process.h"
 #include "heap/policy/chores.h"
 #include "platform/memcheck.h"
+#include "profile/recorder.h"
 
 #include <snug/heap.h>
 
@@ -75,5 +76,7 @@ size_t snug_trim(void)
     memcheck_look_away();
     size_t released = chores_trim();
     memcheck_look_back();
+    if (settings->interval > 0)
+        recorder_measure();
     return released;
 }

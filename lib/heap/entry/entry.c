@@ -4,12 +4,15 @@
 #include "heap/entry/guarded.h"
 #include "heap/entry/misuse.h"
 #include "heap/entry/process.h"
+#include "heap/entry/profiled.h"
 #include "heap/entry/resize.h"
 #include "heap/slabs/slab.h"
-#include "report/report.h"
 
 #include <errno.h>
 #include <string.h>
+
+/* The exported functions end in a jump to those here, so this is mostly the program's own call. */
+#define CALLER __builtin_return_address(0)
 
 __attribute__((cold)) static void *fail(int error)
 {
@@ -34,28 +37,67 @@ size_t entry_good_size(size_t size, size_t align)
     return block_good_size(max_size(align, 1), size);
 }
 
-static void *allocate(size_t size, size_t align, bool zeroed)
+static void *allocate_plainly(struct request request, size_t bytes, bool zeroed)
 {
+    return settings->under_memcheck
+               ? guarded_allocate(max_size(request.align, 1), request.size, zeroed)
+               : block_allocate(request.align, bytes, zeroed);
+}
+
+/* A sample for which there is no page of its own is given up, so that the program gets its block.
+ */
+__attribute__((noinline)) static void *allocate_profiled(struct request request, size_t bytes,
+                                                         bool zeroed)
+{
+    uint32_t weight = profiled_weight(request, bytes);
+    if (weight == 0)
+        return allocate_plainly(request, bytes, zeroed);
+    void *block = settings->observed ? allocate_plainly(request, bytes, zeroed)
+                                     : profiled_allocate_sample(request.align, bytes, zeroed);
+    if (!block)
+        return allocate_plainly(request, bytes, zeroed);
+    profiled_note(request, block, bytes, weight);
+    return block;
+}
+
+__attribute__((noinline)) static void *allocate(size_t size, size_t align, const void *caller,
+                                                bool zeroed)
+{
+    struct request request = {size, align, caller};
     size_t bytes = entry_good_size(size, align);
     if (bytes == 0)
         return fail(ENOMEM);
-    void *block = settings->under_memcheck ? guarded_allocate(max_size(align, 1), size, zeroed)
-                                           : block_allocate(align, bytes, zeroed);
-    if (!block)
-        return fail(ENOMEM);
-    if (settings->reporting)
-        report_allocated(align, size, bytes);
-    return block;
+    void *block = SNUG_UNLIKELY(settings->interval > 0) ? allocate_profiled(request, bytes, zeroed)
+                                                        : allocate_plainly(request, bytes, zeroed);
+    return block ? block : fail(ENOMEM);
+}
+
+SNUG_FAST void *allocate_after_miss(size_t size, size_t align, const void *caller)
+{
+    void *block;
+    return profiled_try_allocate((struct request){size, align, caller}, &block)
+               ? block
+               : allocate(size, align, caller, false);
 }
 
 void *entry_allocate_slowly(size_t size, size_t align)
 {
-    return allocate(size, align, false);
+    return allocate_after_miss(size, align, CALLER);
 }
 
 void *entry_aligned_alloc_slowly(size_t align, size_t size)
 {
-    return snug_is_power_of_two(align) ? allocate(size, align, false) : fail(EINVAL);
+    return snug_is_power_of_two(align) ? allocate_after_miss(size, align, CALLER) : fail(EINVAL);
+}
+
+__attribute__((noinline)) static void *calloc_slowly(size_t size, size_t align, const void *caller)
+{
+    void *block;
+    size_t bytes = settings->counted_sizes ? block_good_size(max_size(align, 1), size) : SIZE_MAX;
+    if (bytes < LEAST_LONE_ZEROED &&
+        profiled_try_allocate((struct request){size, align, caller}, &block))
+        return memset(block, 0, bytes);
+    return allocate(size, align, caller, true);
 }
 
 void *entry_calloc(size_t count, size_t size, size_t align)
@@ -65,7 +107,7 @@ void *entry_calloc(size_t count, size_t size, size_t align)
     size = capped_product(count, size);
     if (!snug_find_class(max_size(align, 1), size, &size_class) ||
         size_class_bytes(size_class) >= LEAST_LONE_ZEROED || !snug_pop(size_class, &block))
-        return allocate(size, align, true);
+        return calloc_slowly(size, align, CALLER);
     return memset(block, 0, size_class_bytes(size_class));
 }
 
@@ -73,41 +115,86 @@ void entry_free_slowly(void *block)
 {
     if (!block)
         return;
-    if (settings->reporting)
-        report_freed(bytes_of(block));
+    if (SNUG_UNLIKELY(settings->interval > 0))
+        profiled_forget(block);
     if (settings->under_memcheck)
         guarded_free(block);
     else
         block_free(misuse_checked_class(block), block);
 }
 
-static void report_resized(size_t old_bytes, const void *block, size_t size, size_t align)
+/* Both return the block, or NULL if it is as it was. */
+typedef void *resizer(void *block, size_t size, size_t align);
+
+static void *resize_anywhere(void *block, size_t size, size_t align)
 {
-    report_freed(old_bytes);
-    report_allocated(align, size, bytes_of(block));
+    return settings->under_memcheck
+               ? guarded_reallocate(block, max_size(align, 1), size)
+               : resize_or_move(misuse_checked_class(block), block, max_size(align, 1), size);
 }
 
-__attribute__((noinline)) static void *realloc_observed(void *block, size_t size, size_t align)
+static void *resize_here(void *block, size_t size, size_t align)
 {
-    size_t old_bytes = bytes_of(block);
-    block = settings->under_memcheck
-                ? guarded_reallocate(block, max_size(align, 1), size)
-                : resize_or_move(misuse_checked_class(block), block, max_size(align, 1), size);
-    if (block && settings->reporting)
-        report_resized(old_bytes, block, size, align);
+    (void)align;
+    bool is_resized = settings->under_memcheck
+                          ? guarded_resize(block, size)
+                          : resize_in_place(misuse_checked_class(block), block, size);
+    return is_resized ? block : NULL;
+}
+
+/* A block that resize_here has changed is a lone one already, and so never moves here. */
+static void *sample_resized(struct request request, void *block, size_t bytes)
+{
+    uint32_t weight = profiled_weight(request, bytes);
+    if (weight == 0)
+        return block;
+    if (!settings->observed && snug_class_at(block) != LONE_CLASS) {
+        void *sample = profiled_allocate_sample(request.align, bytes, false);
+        if (!sample)
+            return block;
+        memcpy(sample, block, bytes);
+        block_free(snug_class_at(block), block);
+        block = sample;
+    }
+    profiled_note(request, block, bytes, weight);
     return block;
 }
 
-void *entry_realloc_slowly(void *block, size_t size, size_t align)
+/* A resize is a free and an allocation, unless it leaves the block alone. A buffer that grows a
+ * byte at a time would otherwise be unwound at every call. */
+__attribute__((noinline)) static void *resize_profiled(resizer *resize, void *block,
+                                                       struct request request)
+{
+    size_t old_bytes = bytes_of(block);
+    struct recorded_block record = profiled_forget(block);
+    void *resized = resize(block, request.size, request.align);
+    if (resized && (resized != block || bytes_of(resized) != old_bytes))
+        return sample_resized(request, resized, bytes_of(resized));
+    if (resized) {
+        record.asked = request.size;
+        recorder_count(request.align, request.size, old_bytes);
+    }
+    if (record.weight > 0)
+        recorder_restore(record);
+    return resized;
+}
+
+__attribute__((noinline)) static void *reallocate(void *block, size_t size, size_t align,
+                                                  const void *caller)
 {
     if (size == 0) {
         entry_free(block);
         return NULL;
     }
-    block = SNUG_UNLIKELY(settings->observed)
-                ? realloc_observed(block, size, align)
-                : resize_or_move(misuse_checked_class(block), block, max_size(align, 1), size);
+    block = SNUG_UNLIKELY(settings->interval > 0)
+                ? resize_profiled(resize_anywhere, block, (struct request){size, align, caller})
+                : resize_anywhere(block, size, align);
     return block ? block : fail(ENOMEM);
+}
+
+void *entry_realloc_slowly(void *block, size_t size, size_t align)
+{
+    return reallocate(block, size, align, CALLER);
 }
 
 /* For a few quanta, a loop beats a call. */
@@ -130,8 +217,10 @@ void *entry_move(void *block, size_t size, size_t align, size_t size_class)
     void *moved;
     size_t old_bytes = size_class_bytes(size_class);
     size_t wanted = resize_wanted(old_bytes, size);
-    if (wanted > LARGEST_SHARED_BYTES || !snug_try_allocate(align ? align : 1, wanted, &moved))
-        return entry_realloc_slowly(block, size, align);
+    if (wanted > LARGEST_SHARED_BYTES ||
+        SNUG_UNLIKELY(!snug_try_allocate(align ? align : 1, wanted, &moved) &&
+                      !profiled_try_allocate((struct request){wanted, align, CALLER}, &moved)))
+        return reallocate(block, size, align, CALLER);
     copy_quanta(moved, block, min_size(old_bytes, size));
     if (SNUG_UNLIKELY(!snug_push(size_class, block)))
         block_free(size_class, block);
@@ -148,13 +237,9 @@ bool entry_resize(void *block, size_t size)
 {
     if (!block)
         return false;
-    size_t old_bytes = settings->reporting ? bytes_of(block) : 0;
-    bool resized = settings->under_memcheck
-                       ? guarded_resize(block, size)
-                       : resize_in_place(misuse_checked_class(block), block, size);
-    if (resized && settings->reporting)
-        report_resized(old_bytes, block, size, 0);
-    return resized;
+    return SNUG_UNLIKELY(settings->interval > 0)
+               ? resize_profiled(resize_here, block, (struct request){size, 0, CALLER})
+               : resize_here(block, size, 0);
 }
 
 size_t entry_size(const void *block)

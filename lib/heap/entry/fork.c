@@ -3,6 +3,7 @@
 #include "heap/entry/process.h"
 #include "platform/lasting.h"
 #include "platform/streams.h"
+#include "profile/recorder.h"
 
 PROCESS_WIDE atomic_bool snug_private_guards_fork;
 
@@ -10,6 +11,7 @@ static void before_fork(void)
 {
     process_start();
     streams_lock();
+    recorder_with_lock(lock_acquire);
     process_lock_all();
     snug_private_holds_all_locks = true;
 }
@@ -18,6 +20,7 @@ static void unlock_after_fork(void)
 {
     snug_private_holds_all_locks = false;
     process_unlock_all();
+    recorder_with_lock(lock_release);
 }
 
 static void after_fork_in_parent(void)
@@ -30,6 +33,7 @@ static void after_fork_in_child(void)
 {
     process_forget_other_threads();
     unlock_after_fork();
+    recorder_leave_parent();
     streams_reset_lock();
 }
 

@@ -2,6 +2,7 @@
 
 #include "heap/caches/threads.h"
 #include "heap/entry/fork.h"
+#include "heap/entry/profiled.h"
 #include "heap/pages/runs.h"
 #include "heap/policy/chores.h"
 #include "heap/records/settings.h"
@@ -18,6 +19,7 @@ void process_start_once(void)
     lock_acquire(&process->lock);
     if (!process->started) {
         settings_read();
+        profiled_start();
         size_class_start();
         threads_start();
         process->started = true;

@@ -4,13 +4,16 @@
 #include "platform/keep_errno.h"
 #include "platform/memcheck.h"
 #include "platform/message.h"
-#include "report/report.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #define LARGEST_MIN_ALIGN (2 * MIB)
+#define NO_SIZE SIZE_MAX
+
+/* Beside caches each sample takes a page, which adds at most a sixteenth to the heap. */
+#define LEAST_CACHED_INTERVAL (16 * PAGE)
 
 struct settings snug_private_settings;
 
@@ -48,27 +51,59 @@ static enum huge_pages read_huge_pages(void)
     return HUGE_PAGES_AUTO;
 }
 
-/* Accepts 64M, 64m, 64MB, 64 MiB and the like. Every unit is a power of 1024. */
-static size_t read_keep(void)
+/* Accepts 64M, 64m, 64MB, 64 MiB and the like. Every unit is a power of 1024. The result is at most
+ * KEEP_ALL, or else NO_SIZE. */
+static size_t parse_size(const char *text)
 {
     static const char units[] = "kmgt";
-    const char *text = variable("SNUG_KEEP");
-    if (!text)
-        return KEEP_UNSET;
-    if (strcasecmp(text, "all") == 0)
-        return KEEP_ALL;
     char *end;
     unsigned long long count = strtoull(text, &end, 10);
     end += strspn(end, " ");
     const char *unit = *end ? strchr(units, *end | ' ') : NULL;
     if (unit)
         end += strcasecmp(end + 1, "ib") == 0 ? 2 : 1;
-    if (*text >= '0' && *text <= '9' && (!*end || strcasecmp(end, "b") == 0)) {
-        int shift = unit ? 10 * (int)(unit - units + 1) : 0;
-        return count > (unsigned long long)KEEP_ALL >> shift ? KEEP_ALL : (size_t)(count << shift);
-    }
+    if (*text < '0' || *text > '9' || (*end && strcasecmp(end, "b") != 0))
+        return NO_SIZE;
+    int shift = unit ? 10 * (int)(unit - units + 1) : 0;
+    return count > (unsigned long long)KEEP_ALL >> shift ? KEEP_ALL : (size_t)(count << shift);
+}
+
+static size_t read_keep(void)
+{
+    const char *text = variable("SNUG_KEEP");
+    if (!text)
+        return KEEP_UNSET;
+    size_t bytes = strcasecmp(text, "all") == 0 ? KEEP_ALL : parse_size(text);
+    if (bytes != NO_SIZE)
+        return bytes;
     message_print("SNUG_KEEP=%.100s is not a size such as 64M, or all; ignoring it", text);
     return KEEP_UNSET;
+}
+
+static struct session_request read_session(void)
+{
+    struct session_request request = {.report = variable("SNUG_REPORT")};
+    const char *text = variable("SNUG_PROFILE");
+    if (!text || strcasecmp(text, "off") == 0)
+        return request;
+    size_t interval = strcasecmp(text, "on") == 0 ? PROFILE_DEFAULT_INTERVAL : parse_size(text);
+    if (strncmp(text, PROFILE_JOIN_PREFIX, strlen(PROFILE_JOIN_PREFIX)) == 0)
+        request.segment = text + strlen(PROFILE_JOIN_PREFIX);
+    else if (interval > 0 && interval <= PROFILE_LARGEST_INTERVAL)
+        request.interval = (uint32_t)interval;
+    else
+        message_print("SNUG_PROFILE=%.100s is not on, off or a size from 1 to 1G; ignoring it",
+                      text);
+    return request;
+}
+
+/* A block of an interval or more is always a sample, and rounding adds under an eighth. */
+void settings_set_interval(uint32_t interval)
+{
+    struct settings *set = &snug_private_settings;
+    set->interval = interval;
+    set->observed |= interval > 0 && interval < LEAST_CACHED_INTERVAL;
+    set->counted_sizes = set->observed ? 0 : min_size(interval - interval / 8, SNUG_LARGEST_CLASS);
 }
 
 void settings_set_keep(size_t bytes)
@@ -80,12 +115,10 @@ void settings_read(void)
 {
     KEEP_ERRNO;
     struct settings *read = &snug_private_settings;
-    const char *report = variable("SNUG_REPORT");
     read->min_align = read_min_align();
     read->os_page = os_page_size();
     read->keep = read_keep();
     read->huge_pages = read_huge_pages();
-    read->reporting = report && report_start(report);
-    read->under_memcheck = memcheck_is_running();
-    read->observed = read->reporting || read->under_memcheck;
+    read->session = read_session();
+    read->observed = read->under_memcheck = memcheck_is_running();
 }

@@ -3,6 +3,7 @@
 #define SNUG_SETTINGS_H
 
 #include "platform/shared.h"
+#include "profile/session.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -19,9 +20,11 @@ struct settings {
     size_t os_page;
     size_t keep; /* free memory that may stay however long it goes unused; read with SNUG_PEEK */
     enum huge_pages huge_pages;
-    bool reporting;
     bool under_memcheck;
-    bool observed; /* either of those: no thread has a cache, so every call takes a slow path */
+    bool observed;        /* no thread has a cache, so every call takes a slow path */
+    uint32_t interval;    /* the bytes allocated for each sample; 0 if nothing is recorded */
+    size_t counted_sizes; /* how many, from 1, may come from a cache after passing the sampler */
+    struct session_request session;
 };
 
 PROCESS_WIDE extern struct settings snug_private_settings;
@@ -29,5 +32,6 @@ static const struct settings *const settings = &snug_private_settings;
 
 void settings_read(void);
 void settings_set_keep(size_t bytes);
+void settings_set_interval(uint32_t interval);
 
 #endif

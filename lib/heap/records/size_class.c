@@ -58,6 +58,8 @@ static void publish_for(size_t align, size_t size_class)
 
 void size_class_publish(size_t size_class)
 {
+    if (settings->interval > 0) /* every allocation must then pass the sampler */
+        return;
     publish_for(STAGGER, size_class);
     publish_for(2 * STAGGER, size_class);
 }

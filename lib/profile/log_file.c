@@ -1,6 +1,6 @@
 #define _FILE_OFFSET_BITS 64 /* or fstat fails on 32-bit for large inode numbers */
 
-#include "report/log_file.h"
+#include "profile/log_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -82,6 +82,21 @@ static int find_fd(const struct log_file *log_file)
     return is_same_file(log_file, fd) ? fd : -1;
 }
 
+bool write_whole(int fd, const void *bytes, size_t length)
+{
+    const char *next = bytes;
+    while (length) {
+        ssize_t written = write(fd, next, length);
+        if (written < 0 && errno == EINTR)
+            continue;
+        if (written <= 0)
+            break;
+        next += written;
+        length -= (size_t)written;
+    }
+    return !length;
+}
+
 bool log_file_write(const struct log_file *log_file, const char *text, size_t length)
 {
     int fd = find_fd(log_file);
@@ -91,15 +106,7 @@ bool log_file_write(const struct log_file *log_file, const char *text, size_t le
     /* A reader that has gone must not change the program's exit status. */
     struct sigaction ignore = {.sa_handler = SIG_IGN}, previous;
     sigaction(SIGPIPE, &ignore, &previous);
-    while (length) {
-        ssize_t written = write(fd, text, length);
-        if (written < 0 && errno == EINTR)
-            continue;
-        if (written <= 0)
-            break;
-        text += written;
-        length -= (size_t)written;
-    }
+    bool is_written = write_whole(fd, text, length);
     sigaction(SIGPIPE, &previous, NULL);
-    return !length;
+    return is_written;
 }

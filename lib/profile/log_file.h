@@ -21,4 +21,7 @@ bool log_file_open(struct log_file *log_file, const char *destination);
 /* Appends in one write, so that reports from several processes do not interleave. */
 bool log_file_write(const struct log_file *log_file, const char *text, size_t length);
 
+/* As write, but false unless all of it was written. */
+bool write_whole(int fd, const void *bytes, size_t length);
+
 #endif

@@ -1,0 +1,86 @@
+/* host PLUGIN...          loads, runs and unloads each in turn
+ * host --stress PLUGIN    forks while other threads load it, and walk the loaded files */
+#include <dlfcn.h>
+#include <err.h>
+#include <link.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { FORKS = 100, HANG_SECONDS = 200 };
+
+static atomic_bool is_done;
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+
+static void allocate_under_mutex(void)
+{
+    pthread_mutex_lock(&mutex);
+    void *volatile block = malloc(100);
+    free(block);
+    pthread_mutex_unlock(&mutex);
+}
+
+/* Holds the dynamic linker's lock while it waits for a thread that allocates. */
+static int visit(struct dl_phdr_info *file, size_t size, void *unused)
+{
+    (void)file, (void)size, (void)unused;
+    allocate_under_mutex();
+    return 0;
+}
+
+static void *keep_loading(void *path)
+{
+    while (!is_done) {
+        dlclose(dlopen(path, RTLD_NOW));
+        dl_iterate_phdr(visit, NULL);
+    }
+    return NULL;
+}
+
+static void *keep_allocating(void *unused)
+{
+    while (!is_done)
+        allocate_under_mutex();
+    return unused;
+}
+
+static void stress(char *path)
+{
+    pthread_t loader, allocator;
+    alarm(HANG_SECONDS);
+    pthread_create(&loader, NULL, keep_loading, path);
+    pthread_create(&allocator, NULL, keep_allocating, NULL);
+    for (int i = 0, status; i < FORKS; i++) {
+        if (!fork()) {
+            alarm(HANG_SECONDS);
+            _exit(!strdup(path));
+        }
+        if (wait(&status) < 0 || status != 0)
+            errx(EXIT_FAILURE, "a child failed");
+    }
+    is_done = true;
+    pthread_join(loader, NULL);
+    pthread_join(allocator, NULL);
+}
+
+__attribute__((noinline)) static void run_plugin(const char *path)
+{
+    void *plugin = dlopen(path, RTLD_NOW);
+    bool (*run)(void) = plugin ? dlsym(plugin, "plugin_run") : NULL;
+    if (!run || !run() || dlclose(plugin))
+        errx(EXIT_FAILURE, "%s", dlerror());
+}
+
+int main(int argc, char **argv)
+{
+    if (!strcmp(argv[1], "--stress"))
+        stress(argv[2]);
+    else
+        for (int i = 1; i < argc; i++)
+            run_plugin(argv[i]);
+    return EXIT_SUCCESS;
+}
