@@ -2,7 +2,8 @@
 //
 //   pool [[NAME=]LIBRARY...]
 //
-// An operation is an allocation, a first write and a free.
+// An operation is an allocation, a first write and a free. A second table is for threads that share
+// objects: snug's heap against a pool behind a mutex.
 #include "compare.hpp"
 
 #include <boost/pool/pool.hpp>
@@ -10,6 +11,9 @@
 #include <cstring>
 #include <err.h>
 #include <filesystem>
+#include <future>
+#include <mutex>
+#include <snug/heap.h>
 #include <snug/pool.h>
 
 extern "C" {
@@ -122,6 +126,38 @@ struct Heap {
     }
 };
 
+struct SnugHeap {
+    size_t size;
+
+    void *allocate() const
+    {
+        return snug_aligned_alloc(size, size);
+    }
+    static void free(void *slot)
+    {
+        snug_free(slot);
+    }
+    static void destroy()
+    {
+    }
+};
+
+struct Locked : Snug {
+    using Snug::Snug;
+    static inline std::mutex mutex;
+
+    void *allocate() const
+    {
+        const std::lock_guard guard(mutex);
+        return Snug::allocate();
+    }
+    void free(void *slot) const
+    {
+        const std::lock_guard guard(mutex);
+        Snug::free(slot);
+    }
+};
+
 template <class Pool>
 void *take(Pool pool)
 {
@@ -162,9 +198,8 @@ template <class Pool>
 }
 
 template <class Pool>
-double time_workload(const Workload &workload)
+double time_in(Pool pool, const Workload &workload)
 {
-    const Pool pool{workload.size};
     std::vector<void *> slots(workload.slots);
     double time = 0;
     if (workload.random) {
@@ -182,6 +217,37 @@ double time_workload(const Workload &workload)
             free_all(pool, slots.data(), slots.size());
         });
     }
+    return time;
+}
+
+template <class Pool>
+double time_workload(const Workload &workload)
+{
+    const Pool pool{workload.size};
+    const double time = time_in(pool, workload);
+    pool.destroy();
+    return time;
+}
+
+struct Crew {
+    const char *name;
+    size_t threads;
+};
+
+constexpr Crew crews[] = {{"one thread at work", 1}, {"two", 2}};
+
+// The slowest thread's time on the first workload. None is the main thread, since the C library's
+// mutex skips its atomic instructions until there is a second.
+template <class Pool>
+double time_crew(const Crew &crew)
+{
+    const Pool pool{workloads[0].size};
+    std::vector<std::future<double>> threads(crew.threads);
+    for (auto &thread : threads)
+        thread = std::async(std::launch::async, time_in<Pool>, pool, workloads[0]);
+    double time = 0;
+    for (auto &thread : threads)
+        time = std::max(time, thread.get());
     pool.destroy();
     return time;
 }
@@ -232,4 +298,8 @@ int main(int argc, char **argv)
     if (peers.count > 0)
         ratios.push_back({"Lead over the rest", 3, columns.size()});
     compare("ns an allocation and a free", "", workloads, columns, ratios);
+    std::puts("");
+    compare(workloads[0].name, "", crews,
+            {{"snug's heap", time_crew<SnugHeap>}, {"locked pool", time_crew<Locked>}},
+            {{"Lead", 1, 2}});
 }

@@ -52,7 +52,7 @@ if [[ $(readelf --dynamic .libs/libsnug.so) == *'[libc.so.6]'* ]]; then
     check "a library's destructor may fork" in_a_shared_library
     check "fork waits for pthread_atfork and popen" \
         builds_and_finishes "$clients/fork_in_libc.c" -L.libs -lsnug-malloc
-    archive=(-z muldefs -Wl,--undefined=free .libs/libsnug-malloc.a)
+    archive=(-z muldefs -u free .libs/libsnug-malloc.a)
     check "so it does with the static library" \
         builds_and_finishes "$clients/fork_in_libc.c" "${archive[@]}"
     check "so it does in a static program" \
