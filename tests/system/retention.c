@@ -221,3 +221,15 @@ Test(retention, blocks_that_get_filled_are_allowed_huge_pages)
         snug_trim();
     }
 }
+
+Test(retention, kept_pages_are_used_before_released_ones_that_they_adjoin)
+{
+    enum { BLOCKS = 4, SIZE = 3 * MIB };
+    char *blocks[BLOCKS];
+    for (size_t i = 0; i < BLOCKS; i++)
+        blocks[i] = memset(malloc(SIZE), 1, SIZE);
+    free(blocks[1]);
+    snug_trim();
+    free(blocks[2]);
+    cr_assert(malloc(SIZE) == blocks[2]);
+}

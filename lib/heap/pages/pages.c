@@ -12,11 +12,12 @@ static bool is_clean(uintptr_t start, uintptr_t end)
     return marks_start(PAGE_DIRTY, start, end) == end;
 }
 
-static bool starts_dirty(const struct span *free, uintptr_t start, size_t bytes)
+/* The end of a free span's dirty pages from `start` on, or `start + most` if that is lower. */
+static uintptr_t dirty_until(const struct span *free, uintptr_t start, size_t most)
 {
-    size_t dirty = free->marked_bytes[PAGE_DIRTY];
-    return dirty == free->bytes ||
-           (dirty >= bytes && marks_count(PAGE_DIRTY, start, start + bytes) == bytes);
+    uintptr_t end = start + min_size(most, span_end(free) - start);
+    return free->marked_bytes[PAGE_DIRTY] == free->bytes ? end
+                                                         : marks_find(PAGE_DIRTY, start, end, false);
 }
 
 /* Where the span ends if it takes the rest of its last frame too, which must be wholly clean. */
@@ -79,18 +80,54 @@ static size_t length_in(const struct page_request *request, size_t room)
     return SNUG_ALIGN_UP(PAGE, room - room % request->stride);
 }
 
-static bool is_resident_fit(const struct span *free, const void *context)
+struct resident_fit {
+    const struct page_request *request;
+    uintptr_t start, end;
+};
+
+/* Looks at the span's first few stretches of dirty pages. */
+static bool find_resident_fit(const struct span *free, void *context)
 {
-    const struct page_request *request = context;
-    uintptr_t start = SNUG_ALIGN_UP(request->align, span_start(free));
-    return starts_dirty(free, start, length_in(request, span_end(free) - start));
+    enum { MOST_STRETCHES = 8 };
+    struct resident_fit *fit = context;
+    const struct page_request *request = fit->request;
+    size_t least = request->stride ? request->least : request->bytes;
+    uintptr_t last = span_end(free) - request->least;
+    uintptr_t start = span_start(free);
+    for (int stretch = 0; stretch < MOST_STRETCHES && free->marked_bytes[PAGE_DIRTY] >= least &&
+                          (start = SNUG_ALIGN_UP(request->align, start)) <= last;
+         stretch++) {
+        uintptr_t end = dirty_until(free, start, request->bytes);
+        if (end - start >= least) {
+            *fit = (struct resident_fit){request, start, start + length_in(request, end - start)};
+            return true;
+        }
+        if (request->is_lowest)
+            break;
+        start = marks_start(PAGE_DIRTY, end, span_end(free));
+    }
+    return false;
+}
+
+static struct page_grant take_resident_and_unlock(const struct page_request *request)
+{
+    struct resident_fit fit = {.request = request};
+    struct span *free = tree_first_fit(&runs->free, request->align, request->least);
+    if (free && !find_resident_fit(free, &fit))
+        free = request->is_lowest ? NULL
+                                  : tree_first_dirty(&runs->free, request->align, request->least,
+                                                     find_resident_fit, &fit);
+    if (free)
+        return take_and_unlock(free, fit.start, fit.end, GROW_NOT);
+    runs_unlock();
+    return (struct page_grant){0};
 }
 
 static struct page_grant extend_and_unlock(struct span *span, size_t bytes, enum page_growth growth)
 {
     struct span *free = runs_free_after(span_end(span));
     if (!free || free->bytes < bytes ||
-        (growth == GROW_NOT && !starts_dirty(free, span_start(free), bytes))) {
+        (growth == GROW_NOT && dirty_until(free, span_end(span), bytes) < span_end(span) + bytes)) {
         runs_unlock();
         return (struct page_grant){0};
     }
@@ -108,15 +145,12 @@ struct page_grant pages_take(const struct page_request *request, enum page_growt
         return (struct page_grant){0};
     if (request->to_extend)
         return extend_and_unlock(request->to_extend, request->bytes, growth);
+    if (growth == GROW_NOT)
+        return take_resident_and_unlock(request);
     struct span *free = tree_first_fit(&runs->free, request->align, request->least);
-    if (free && growth == GROW_NOT && !is_resident_fit(free, request))
-        free = request->is_lowest ? NULL
-                                  : tree_first_dirty(&runs->free, request->align, request->least,
-                                                     is_resident_fit, request);
     if (!free) {
         runs_unlock();
-        if (growth == GROW_NOT ||
-            !(free = mapping_grow(request->align, request->bytes, DESCRIPTORS_PER_TAKE)))
+        if (!(free = mapping_grow(request->align, request->bytes, DESCRIPTORS_PER_TAKE)))
             return (struct page_grant){0};
     }
     uintptr_t start = SNUG_ALIGN_UP(request->align, span_start(free));

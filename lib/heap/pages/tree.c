@@ -121,8 +121,8 @@ void tree_remove(struct tree *tree, struct span *span)
 
 struct search {
     size_t align, bytes, marks;
-    bool (*test)(const struct span *, const void *);
-    const void *context;
+    bool (*test)(const struct span *, void *);
+    void *context;
     int misfits;
 };
 
@@ -170,7 +170,7 @@ struct span *tree_first_fit(const struct tree *tree, size_t align, size_t bytes)
 }
 
 struct span *tree_first_dirty(const struct tree *tree, size_t align, size_t bytes,
-                              bool (*test)(const struct span *, const void *), const void *context)
+                              bool (*test)(const struct span *, void *), void *context)
 {
     return first_fit_under(tree->root,
                            &(struct search){align, bytes, 1 << PAGE_DIRTY, test, context, 0});

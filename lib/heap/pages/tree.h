@@ -21,7 +21,7 @@ struct span *tree_first_fit(const struct tree *tree, size_t align, size_t bytes)
 
 /* The lowest such span with dirty pages that `test` accepts. It gives up after a few. */
 struct span *tree_first_dirty(const struct tree *tree, size_t align, size_t bytes,
-                              bool (*test)(const struct span *, const void *), const void *context);
+                              bool (*test)(const struct span *, void *), void *context);
 
 /* The highest span that starts below `limit`, is at least `bytes` long and has pages with every
  * mark in the bit set `marks`; or NULL. */

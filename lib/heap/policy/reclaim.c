@@ -236,8 +236,9 @@ void reclaim_after_growth(uintptr_t start, size_t bytes, bool was_tidied)
     if (!was_tidied || pages_footprint() <= ceiling)
         return;
     size_t surplus = excess(pages_free_bytes(PAGE_DIRTY), max_size(tolerance(), always_kept()));
-    chores_sweep(RELEASE_DIRTY, start,
-                 min_size(min_size(pages_footprint() - ceiling, bytes), surplus));
+    size_t traded = min_size(min_size(excess(pages_footprint(), ceiling), bytes), surplus);
+    traded = excess(traded, chores_sweep(RELEASE_DIRTY, start, traded));
+    chores_sweep(RELEASE_DIRTY, UINTPTR_MAX, traded);
     SNUG_POKE(policy->ceiling, max_size(ceiling, pages_footprint()) + ceiling_step());
 }
 

@@ -37,11 +37,12 @@ size_t marks_count(enum page_mark mark, uintptr_t start, uintptr_t end)
     return pages * PAGE;
 }
 
-uintptr_t marks_start(enum page_mark mark, uintptr_t start, uintptr_t end)
+uintptr_t marks_find(enum page_mark mark, uintptr_t start, uintptr_t end, bool value)
 {
     for (struct stretch stretch; start < end; start = address_in(stretch, stretch.to)) {
         stretch = first_stretch(start, end);
-        size_t index = bitmap_first(stretch.leaf->page_marks[mark], stretch.from, stretch.to, true);
+        size_t index =
+            bitmap_first(stretch.leaf->page_marks[mark], stretch.from, stretch.to, value);
         if (index < stretch.to)
             return address_in(stretch, index);
     }

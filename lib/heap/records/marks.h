@@ -10,8 +10,15 @@ void marks_assign(enum page_mark mark, uintptr_t start, uintptr_t end, bool valu
 /* The bytes in marked pages. */
 size_t marks_count(enum page_mark mark, uintptr_t start, uintptr_t end);
 
-/* The start of the first marked page, or else `end`; the end of the last, or else `start`. */
-uintptr_t marks_start(enum page_mark mark, uintptr_t start, uintptr_t end);
+/* The start of the first page whose mark has `value`, or else `end`. */
+uintptr_t marks_find(enum page_mark mark, uintptr_t start, uintptr_t end, bool value);
+
+static inline uintptr_t marks_start(enum page_mark mark, uintptr_t start, uintptr_t end)
+{
+    return marks_find(mark, start, end, true);
+}
+
+/* The end of the last marked page, or else `start`. */
 uintptr_t marks_end(enum page_mark mark, uintptr_t start, uintptr_t end);
 
 static inline bool marks_frame_has(enum frame_mark mark, uintptr_t address)
