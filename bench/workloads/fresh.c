@@ -7,6 +7,7 @@ enum { MOST_BYTES = 256 << 20, OPERATION_BYTES = 4096 };
 
 static void *start(const struct workload *workload, unsigned thread)
 {
+    scratch_warm_host((size_t)2 * MOST_BYTES);
     return liveset_create(workload, thread);
 }
 

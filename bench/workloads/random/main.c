@@ -4,9 +4,12 @@
 #include "measure/probe/stopwatch.h"
 #include "measure/quantity.h"
 #include "workloads/random/crew.h"
+#include "workloads/scratch.h"
 
 #include <malloc.h>
 #include <stdio.h>
+
+enum { SPARE_BYTES = 256 << 20 };
 
 static double mebibytes(const char *field, size_t own_bytes)
 {
@@ -19,6 +22,7 @@ int main(int argc, char **argv)
         errx(EXIT_USAGE, "expected a seed; LD_PRELOAD picks the allocator");
     static struct plan plan;
     plan_draw(&plan, (uint32_t)quantity_parse("SEED", argv[1], QUANTITY_RANGE(0, UINT32_MAX)));
+    scratch_warm_host(2 * (size_t)plan.live_bytes + SPARE_BYTES);
     size_t own_bytes = crew_prepare(&plan);
 
     double started = stopwatch_processor();
