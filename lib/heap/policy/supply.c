@@ -72,12 +72,12 @@ struct page_grant supply_pages(const struct page_request *request, struct purpos
     /* Small slabs in the holes of large blocks keep those from merging, which costs addresses. */
     usual.is_lowest = reclaim_spares_addresses();
     struct page_grant grant = pages_take(&usual, GROW_NOT);
-    bool was_tidied = !grant.span && reclaim_before_growth(usual.bytes);
-    if (was_tidied)
-        grant = pages_take(&usual, GROW_NOT);
     if (grant.span)
         return grant;
     enum page_growth growth = forecast_growth(purpose, slack_allowed(purpose));
+    bool was_tidied = reclaim_before_growth(usual.bytes + (growth == GROW_HUGE_AHEAD ? FRAME : 0));
+    if (was_tidied && (grant = pages_take(&usual, GROW_NOT)).span)
+        return grant;
     grant = pages_take(&usual, growth);
     if (!grant.span && !request->to_extend)
         grant = take_in_shortage(request);

@@ -80,6 +80,15 @@ static struct span *next_slab(struct central *central)
     return slab;
 }
 
+/* NULL if the block is damaged, which is noted as a fault. */
+static struct snug_free_block *checked(struct snug_free_block *block)
+{
+    if (SNUG_LIKELY(block && snug_is_sealed(block)))
+        return block;
+    fault_note("corrupted free list", block);
+    return NULL;
+}
+
 /* No block is touched under the lock: it may be far from the processor, or not yet resident. */
 static struct chain take_and_unlock(struct central *central, size_t size_class, size_t count)
 {
@@ -101,8 +110,7 @@ static struct chain take_and_unlock(struct central *central, size_t size_class, 
     struct chain chain = {fresh.count ? slab_link_fresh(fresh, size_class) : NULL,
                           taken + fresh.count};
     for (; taken > 0; chain.first = blocks[--taken]) {
-        if (SNUG_UNLIKELY(!snug_is_sealed(blocks[taken - 1])))
-            fault_note("corrupted free list", blocks[taken - 1]);
+        checked(blocks[taken - 1]);
         snug_seal(blocks[taken - 1], chain.first);
     }
     return chain;
@@ -162,95 +170,95 @@ static void note_return(struct central *central, struct span *slab, size_t count
     }
 }
 
-/* Returns how many of the leading blocks were the slab's; 0 after a fault. */
-static size_t put_run(struct span *slab, void *const *blocks, size_t count)
+/* Takes back a chain's leading blocks for as long as they are the slab's, and returns how many. */
+static size_t put_run(struct span *slab, struct chain *run)
 {
     uintptr_t first = span_start(slab) + slab->offset;
     size_t bytes = span_end(slab) - first;
     uint64_t reciprocal = snug_private_tables.reciprocal[slab->size_class];
+    struct snug_free_block *block = run->first;
     size_t done = 0;
-    for (; done < count && (uintptr_t)blocks[done] - first < bytes; done++) {
-        size_t index = (size_t)(((uintptr_t)blocks[done] - first) * reciprocal >> 32);
+    do {
+        size_t index = (size_t)(((uintptr_t)block - first) * reciprocal >> 32);
         size_t *word = &slab->free_blocks[index / WORD_BITS];
         if (SNUG_UNLIKELY(*word & bitmap_bit(index)))
             break;
         *word |= bitmap_bit(index);
-    }
+        block = block->next;
+    } while (++done < run->count && (uintptr_t)block - first < bytes && snug_is_sealed(block));
+    *run = (struct chain){block, run->count - done};
     return done;
 }
 
-/* Each pass serves the first block's shard, and gathers the other shards' blocks for the next. */
-static size_t put_blocks(size_t size_class, void **blocks, size_t count)
+/* Takes back the blocks of the first one's shard, and moves the rest to `others`. Waiting for each
+ * link overlaps with the work on the block before. Returns as central_put does. */
+static size_t put_in_shard(size_t size_class, struct chain *chain, struct chain *others)
 {
+    size_t shard = SNUG_PEEK(pagemap_page((uintptr_t)chain->first)->shard);
+    struct central *central = central_of(shard, size_class);
+    struct chain rest = *chain;
     size_t turns = 0;
-    while (count > 0) {
-        size_t shard = SNUG_PEEK(pagemap_page((uintptr_t)blocks[0])->shard);
-        struct central *central = central_of(shard, size_class);
-        size_t left = 0;
-        size_t next = 0;
-        lock_acquire(&central->lock);
-        while (next < count) {
-            const struct snug_page *page = pagemap_page((uintptr_t)blocks[next]);
-            if (SNUG_PEEK(page->shard) != shard) {
-                blocks[left++] = blocks[next++];
-                continue;
-            }
-            struct span *slab = pagemap_span((uintptr_t)blocks[next]);
-            size_t put = SNUG_PEEK(page->size_class) == size_class
-                             ? put_run(slab, blocks + next, count - next)
-                             : 0;
-            if (SNUG_UNLIKELY(put == 0)) { /* another copy of it came back before */
-                fault_note("double free", blocks[next]);
-                break;
-            }
-            note_return(central, slab, put);
-            next += put;
-            turns++;
+    lock_acquire(&central->lock);
+    for (struct snug_free_block *block; rest.count > 0 && (block = checked(rest.first));) {
+        const struct snug_page *page = pagemap_page((uintptr_t)block);
+        if (SNUG_PEEK(page->shard) != shard) {
+            rest = (struct chain){block->next, rest.count - 1};
+            snug_seal(block, others->first);
+            *others = (struct chain){block, others->count + 1};
+            continue;
         }
-        SNUG_POKE(central->lent, central->lent - (next - left));
-        lock_release(&central->lock);
-        count = next < count ? 0 : left;
+        struct span *slab = pagemap_span((uintptr_t)block);
+        size_t put = SNUG_PEEK(page->size_class) == size_class ? put_run(slab, &rest) : 0;
+        if (SNUG_UNLIKELY(put == 0)) { /* another copy of it came back before */
+            fault_note("double free", block);
+            break;
+        }
+        note_return(central, slab, put);
+        turns++;
     }
+    SNUG_POKE(central->lent, central->lent - (chain->count - rest.count - others->count));
+    lock_release(&central->lock);
+    *chain = rest;
     return turns;
-}
-
-/* Moves a chain's first blocks to an array. After a fault it is false, and the chain is empty. */
-static bool unchain(struct chain *chain, void **blocks, size_t count)
-{
-    struct snug_free_block *block = chain->first;
-    for (size_t i = 0; i < count; i++, block = block->next) {
-        if (SNUG_UNLIKELY(!block || !snug_is_sealed(block))) {
-            fault_note("corrupted free list", block);
-            *chain = (struct chain){0};
-            return false;
-        }
-        blocks[i] = block;
-    }
-    *chain = (struct chain){block, chain->count - count};
-    return true;
 }
 
 size_t central_put(size_t size_class, struct chain *chain, size_t count)
 {
-    void *blocks[LARGEST_BATCH];
-    return unchain(chain, blocks, count) ? put_blocks(size_class, blocks, count) : 0;
+    struct chain rest = {NULL, chain->count - count};
+    size_t turns = 0;
+    for (struct chain batch = {chain->first, count}; batch.count > 0;) {
+        struct chain others = {0};
+        if (checked(batch.first))
+            turns += put_in_shard(size_class, &batch, &others);
+        if (batch.count > 0) {
+            *chain = (struct chain){0};
+            return turns;
+        }
+        rest.first = rest.first ? rest.first : batch.first;
+        batch = others;
+    }
+    *chain = count > 0 ? rest : *chain;
+    return turns;
 }
 
 bool central_park(size_t own_shard, size_t size_class, struct chain *chain, size_t count,
                   size_t most)
 {
-    void *blocks[LARGEST_BATCH];
     struct snug_free_block *first = chain->first;
     size_t shard = SNUG_PEEK(pagemap_page((uintptr_t)first)->shard);
     struct central *central = central_of(shard, size_class);
     if (shard == own_shard || !SNUG_PEEK(central->has_missed) ||
         SNUG_PEEK(central->parked_count) + count > most)
         return false;
-    if (!unchain(chain, blocks, count))
+    struct snug_free_block *last = checked(first);
+    for (size_t i = 1; i < count && last; i++)
+        last = checked(last->next);
+    *chain = last ? (struct chain){last->next, chain->count - count} : (struct chain){0};
+    if (!last)
         return true;
     counter_add(&centrals->idle_bytes, count * size_class_bytes(size_class));
     lock_acquire(&central->lock);
-    snug_seal(blocks[count - 1], central->parked);
+    snug_seal(last, central->parked);
     central->parked = first;
     SNUG_POKE(central->parked_count, central->parked_count + (uint32_t)count);
     lock_release(&central->lock);
