@@ -5,6 +5,7 @@ pkginclude_HEADERS += \
 core_sources += \
 	lib/heap/caches/cache.c lib/heap/caches/cache.h \
 	lib/heap/caches/drain.c lib/heap/caches/drain.h \
+	lib/heap/caches/span_cache.c lib/heap/caches/span_cache.h \
 	lib/heap/caches/threads.c lib/heap/caches/threads.h \
 	lib/heap/entry/api.c \
 	lib/heap/entry/block.c lib/heap/entry/block.h \

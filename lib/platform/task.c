@@ -4,6 +4,7 @@
 #include "platform/lock.h"
 
 #include <sched.h>
+#include <stdint.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -41,6 +42,19 @@ bool task_barrier(void)
     return barrier_command(BARRIER_PRIVATE_EXPEDITED) ||
            (barrier_command(BARRIER_REGISTER_PRIVATE_EXPEDITED) &&
             barrier_command(BARRIER_PRIVATE_EXPEDITED));
+}
+
+size_t task_processor_count(void)
+{
+    KEEP_ERRNO;
+    cpu_set_t set;
+    return sched_getaffinity(0, sizeof set, &set) == 0 ? (size_t)CPU_COUNT(&set) : SIZE_MAX;
+}
+
+int task_processor(void)
+{
+    KEEP_ERRNO;
+    return sched_getcpu();
 }
 
 void task_yield(void)

@@ -23,6 +23,10 @@ void task_set_key(pthread_key_t key, void *value);
  * refuses. The first call waits for some milliseconds. */
 bool task_barrier(void);
 
+/* How many processors this thread may run on, or SIZE_MAX; and the one that it is on, or -1. */
+size_t task_processor_count(void);
+int task_processor(void);
+
 void task_yield(void);
 
 #endif

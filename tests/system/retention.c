@@ -233,3 +233,37 @@ Test(retention, kept_pages_are_used_before_released_ones_that_they_adjoin)
     free(blocks[2]);
     cr_assert(malloc(SIZE) == blocks[2]);
 }
+
+static void *zeroed(size_t size)
+{
+    return calloc(1, size);
+}
+
+static void churn_heads(void *(*allocate)(size_t), char **blocks, size_t count, int steps)
+{
+    static uint64_t seed;
+    while (steps--) {
+        char **block = &blocks[random_below(&seed, count)];
+        free(*block);
+        *(*block = allocate(MIB + random_below(&seed, 3 * MIB))) = 1;
+    }
+}
+
+/* Where addresses are limited, as they always are on 32-bit, they come before faults. */
+Test(retention, sparse_large_blocks_come_back_to_the_places_that_they_have_touched)
+{
+    void *(*const calls[])(size_t) = {malloc, zeroed};
+    static char *blocks[40];
+    for (size_t i = 0; i < COUNT(calls); i++) {
+        churn_heads(calls[i], blocks, COUNT(blocks), 4000);
+        size_t faults = usage_faults();
+        churn_heads(calls[i], blocks, COUNT(blocks), 2000);
+        cr_assert(usage_faults() - faults < 2000 || sizeof(void *) < 8, "%zu",
+                  usage_faults() - faults);
+    }
+    for (size_t i = 0; i < COUNT(blocks); i++)
+        free(blocks[i]);
+    cr_assert(snug_stats().live_bytes < MIB && snug_check(), "%zu", snug_stats().live_bytes);
+    snug_trim();
+    cr_assert(snug_stats().cached_bytes < MIB && usage_resident() < 16 * MIB);
+}

@@ -40,16 +40,21 @@ static struct chain stack_of(const struct cache *cache, size_t size_class)
     return (struct chain){cache->stacks.top[size_class], cache_count(cache, size_class)};
 }
 
+/* `bytes` wraps, so it can subtract too. */
+static void add_capacity(struct cache *cache, size_t bytes)
+{
+    if (bytes == 0)
+        return;
+    SNUG_POKE(cache->capacity_bytes, cache->capacity_bytes + bytes);
+    if (cache->drain_to == NO_REQUEST)
+        counter_add(&cache_totals->capacity_bytes, bytes);
+}
+
 static void set_stack(struct cache *cache, size_t size_class, struct chain chain, size_t capacity)
 {
     struct bin *bin = &cache->bins[size_class];
-    size_t change = (capacity - bin->capacity) * size_class_bytes(size_class); /* may wrap */
-    if (change != 0) {
-        bin->capacity = (uint32_t)capacity;
-        SNUG_POKE(cache->capacity_bytes, cache->capacity_bytes + change);
-        if (cache->drain_to == NO_REQUEST)
-            counter_add(&cache_totals->capacity_bytes, change);
-    }
+    add_capacity(cache, (capacity - bin->capacity) * size_class_bytes(size_class));
+    bin->capacity = (uint32_t)capacity;
     uint32_t timer = ((uint32_t)FIRST_TIMER << bin->timeouts) - 1;
     SNUG_POKE(cache->stacks.top[size_class], chain.first);
     SNUG_POKE(cache->stacks.gauge[size_class],
@@ -76,6 +81,12 @@ static size_t share_in_blocks(size_t size_class)
     return size_class_blocks_in(size_class, SNUG_PEEK(cache_totals->share));
 }
 
+static void note_refusal(struct cache *cache)
+{
+    if (++cache->refusals % REFUSALS_PER_DOUBLING == 0)
+        SNUG_POKE(cache_totals->share, min_size(2 * SNUG_PEEK(cache_totals->share), LARGEST_SHARE));
+}
+
 /* The capacity that a stack gets if it wants `wanted`. Scattered blocks are better off back in
  * their slabs, from where they come in address order. */
 static size_t grown_capacity(struct cache *cache, size_t size_class, size_t wanted)
@@ -83,8 +94,8 @@ static size_t grown_capacity(struct cache *cache, size_t size_class, size_t want
     const struct bin *bin = &cache->bins[size_class];
     size_t allowed = share_in_blocks(size_class);
     wanted = min_size(wanted, bin->is_scattered ? 2 * LARGEST_BATCH : MOST_ROOM);
-    if (wanted > allowed && ++cache->refusals % REFUSALS_PER_DOUBLING == 0)
-        SNUG_POKE(cache_totals->share, min_size(2 * SNUG_PEEK(cache_totals->share), LARGEST_SHARE));
+    if (wanted > allowed)
+        note_refusal(cache);
     return max_size(min_size(wanted, allowed), bin->capacity);
 }
 
@@ -95,12 +106,12 @@ static size_t batch_size(size_t size_class, size_t capacity, size_t streak)
     return clamp_size(streak > capacity ? capacity : capacity / 2, 1, full_batch(size_class));
 }
 
-void *cache_refill(struct cache *cache, size_t size_class, struct span *fresh)
+void *cache_refill(struct cache *cache, size_t shard, size_t size_class, struct span *fresh)
 {
     struct bin *bin = use_bin(cache, size_class);
     struct chain chain = {0};
     if (!fresh)
-        chain = central_unpark(central_of(cache->shard, size_class), size_class);
+        chain = central_unpark(central_of(shard, size_class), size_class);
     size_t warm = size_class_blocks_in(size_class, FIRST_BATCH_BYTES) + 1;
     if (size_class_bytes(size_class) <= LARGEST_SHARED_BYTES)
         warm = min_size(warm + bin->fetched / 4, full_batch(size_class));
@@ -109,7 +120,7 @@ void *cache_refill(struct cache *cache, size_t size_class, struct span *fresh)
     size_t count = min_size(batch_size(size_class, capacity, bin->fetched),
                             warm + bin->flushed + bin->former_capacity / 4);
     if (!chain.first)
-        chain = central_take(cache->shard, size_class, count, fresh);
+        chain = central_take(shard, size_class, count, fresh);
     struct snug_free_block *block = chain.first;
     if (block && !snug_is_sealed(block))
         fault_note("corrupted free list", block);
@@ -126,7 +137,7 @@ void *cache_refill(struct cache *cache, size_t size_class, struct span *fresh)
 /* A stack that only receives grows to a quarter of what has passed through it. Each block that it
  * keeps may be all that holds a slab, and this keeps those few beside the slabs that it has freed.
  */
-bool cache_make_room(struct cache *cache, size_t size_class)
+bool cache_make_room(struct cache *cache, size_t shard, size_t size_class)
 {
     struct bin *bin = use_bin(cache, size_class);
     struct chain chain = stack_of(cache, size_class);
@@ -136,7 +147,7 @@ bool cache_make_room(struct cache *cache, size_t size_class)
     } else {
         size_t count = batch_size(size_class, capacity, bin->flushed);
         size_t most_parked = min_size(share_in_blocks(size_class), MOST_PARKED);
-        if (capacity > 0 && !central_park(cache->shard, size_class, &chain, count, most_parked))
+        if (capacity > 0 && !central_park(shard, size_class, &chain, count, most_parked))
             bin->is_scattered = central_put(size_class, &chain, count) > count / 2;
         bin->flushed = (uint32_t)min_size(bin->flushed + count, MOST_ROOM);
         bin->fetched = 0;
@@ -145,6 +156,19 @@ bool cache_make_room(struct cache *cache, size_t size_class)
     }
     set_stack(cache, size_class, chain, capacity);
     return chain.count < capacity;
+}
+
+struct span *cache_take_span(struct cache *cache, size_t align, size_t bytes)
+{
+    struct span *span = span_cache_take(&cache->spans, align, bytes);
+    if (span)
+        return span;
+    size_t share = SNUG_PEEK(cache_totals->share);
+    size_t gained = span_cache_grow(&cache->spans, bytes, share);
+    if (gained == 0)
+        note_refusal(cache);
+    add_capacity(cache, gained);
+    return NULL;
 }
 
 static size_t kept_capacity(const struct cache *cache, size_t size_class, size_t bytes)
@@ -158,7 +182,7 @@ bool cache_exceeds(const struct cache *cache, size_t bytes)
     FOR_EACH_USED_CLASS (size_class, cache)
         if (kept_capacity(cache, size_class, bytes) < cache->bins[size_class].capacity)
             return true;
-    return false;
+    return span_cache_exceeds(&cache->spans, bytes);
 }
 
 /* Any call changes the gauge, or else clears what was seen of it. */
@@ -170,10 +194,12 @@ void cache_find_idle(struct cache *cache)
         bin->is_idle = gauge == bin->seen_gauge;
         bin->seen_gauge = gauge;
     }
+    span_cache_find_idle(&cache->spans);
 }
 
 bool cache_shrink(struct cache *cache, size_t bytes, size_t *quota)
 {
+    add_capacity(cache, 0 - span_cache_shrink(&cache->spans, bytes));
     FOR_EACH_USED_CLASS (size_class, cache) {
         struct bin *bin = &cache->bins[size_class];
         size_t capacity = kept_capacity(cache, size_class, bytes);

@@ -5,6 +5,7 @@
 #ifndef SNUG_CACHE_H
 #define SNUG_CACHE_H
 
+#include "heap/caches/span_cache.h"
 #include "heap/slabs/central.h"
 #include "platform/task.h"
 #include "profile/sampler.h"
@@ -26,8 +27,7 @@ struct cache {
     struct snug_stacks stacks; /* first, so that its address is the cache's */
 
     _Alignas(SNUG_CACHE_LINE) struct lock lock;
-    size_t shard;
-    size_t capacity_bytes; /* of all its stacks; may be read without the lock */
+    size_t capacity_bytes; /* of all its stacks and spans; may be read without the lock */
     size_t refusals;       /* to let a stack grow past the share */
     size_t in_use[BITMAP_WORDS(LAST_CLASS + 1)]; /* the bins used since they were last drained */
 
@@ -40,9 +40,11 @@ struct cache {
         struct link link;
         struct cache *next_unowned;
         struct task owner;
+        size_t shard; /* the owner may read it without the lock */
         bool is_owned;
     } entry;
 
+    struct span_cache spans;
     struct bin bins[LAST_CLASS + 1];
 
     struct sampler sampler; /* only the owner's; last, since it is mostly never touched */
@@ -61,10 +63,13 @@ static struct cache_totals *const cache_totals = &snug_private_cache_totals;
 
 /* For an empty stack: fetches blocks as central_take does, returns one and keeps the rest. NULL if
  * it got none. */
-void *cache_refill(struct cache *cache, size_t size_class, struct span *fresh);
+void *cache_refill(struct cache *cache, size_t shard, size_t size_class, struct span *fresh);
 
 /* Winds up a stack's timer, and makes room in it if it is full. False if it still has none. */
-bool cache_make_room(struct cache *cache, size_t size_class);
+bool cache_make_room(struct cache *cache, size_t shard, size_t size_class);
+
+/* As span_cache_take, within the share. */
+struct span *cache_take_span(struct cache *cache, size_t align, size_t bytes);
 
 /* Marks the stacks that have not been used since the last call. */
 void cache_find_idle(struct cache *cache);

@@ -110,10 +110,12 @@ size_t drain_cached_bytes(void)
 {
     size_t bytes = SNUG_PEEK(centrals->idle_bytes);
     lock_acquire(&threads->lock);
-    for (struct cache *cache = NULL; (cache = lock_next(cache));)
+    for (struct cache *cache = NULL; (cache = lock_next(cache));) {
+        bytes += cache->spans.bytes;
         FOR_EACH_USED_CLASS (size_class, cache)
             bytes += min_size(cache_count(cache, size_class) * size_class_bytes(size_class),
                               cache->drain_to);
+    }
     lock_release(&threads->lock);
     return bytes;
 }

@@ -22,7 +22,7 @@ static size_t quietest_shard(void)
 
 static void assign(struct cache *cache, struct task owner)
 {
-    size_t shard = cache->shard = quietest_shard();
+    size_t shard = cache->entry.shard = quietest_shard();
     if (shard > centrals->last_shard)
         centrals->last_shard = shard;
     threads->threads_in[shard]++;
@@ -39,7 +39,7 @@ static void list_as_unowned(struct cache *cache)
 
 static void disown(struct cache *cache)
 {
-    threads->threads_in[cache->shard]--;
+    threads->threads_in[cache->entry.shard]--;
     SNUG_POKE(threads->owned_count, threads->owned_count - 1);
     cache->entry.is_owned = false;
     list_as_unowned(cache);
@@ -127,6 +127,8 @@ static struct cache *map_cache(void)
 static struct cache *enlist(void)
 {
     struct task self = task_self();
+    if (SNUG_PEEK(threads->owned_count) > 0 && SNUG_PEEK(threads->processors) == 0)
+        SNUG_POKE(threads->processors, task_processor_count());
     if (SNUG_PEEK(threads->owned_count) >= SNUG_PEEK(threads->next_sweep)) {
         threads_sweep();
         SNUG_POKE(threads->next_sweep, max_size(2 * SNUG_PEEK(threads->owned_count), FIRST_SWEEP));
@@ -157,6 +159,14 @@ struct cache *threads_create_cache(void)
     if (threads->has_key)
         task_set_key(threads->key, cache);
     return cache;
+}
+
+size_t threads_shard(const struct cache *cache)
+{
+    if (SNUG_PEEK(threads->owned_count) <= max_size(SNUG_PEEK(threads->processors), 1))
+        return cache->entry.shard;
+    int processor = task_processor();
+    return processor < 0 ? cache->entry.shard : (unsigned)processor % (centrals->last_shard + 1);
 }
 
 void threads_unmap_empty(void)

@@ -13,6 +13,7 @@ struct threads {
     struct cache *unowned; /* the most recently used first */
     size_t count;          /* of caches */
     size_t owned_count;    /* may be read without the lock */
+    size_t processors;     /* the same; 0 until there is a second thread */
     size_t next_sweep;     /* the owned count at which to look for dead threads */
     size_t threads_in[SHARDS];
     size_t cache_bytes; /* of address space, for each */
@@ -37,6 +38,10 @@ static inline struct cache *threads_own_cache(void)
 
 /* NULL if this thread is to go without: it is ending, memory is short or the heap is observed. */
 struct cache *threads_create_cache(void);
+
+/* The shard that the calling thread should use now: its own, until threads outnumber processors.
+ * Then those on one processor share, since more shards would only strand more free blocks. */
+size_t threads_shard(const struct cache *cache);
 
 /* With the lock held: every cache. Start with NULL; ends with NULL. */
 static inline struct cache *threads_next_cache(const struct cache *cache)

@@ -32,7 +32,7 @@ static void *take_uncached(size_t size_class, struct span *fresh)
 }
 
 /* The stack has blocks if only the gate kept the fast path out. */
-static void *take_block(struct cache *cache, size_t size_class, struct span *fresh)
+static void *take_block(struct cache *cache, size_t shard, size_t size_class, struct span *fresh)
 {
     if (!cache)
         return take_uncached(size_class, fresh);
@@ -40,7 +40,7 @@ static void *take_block(struct cache *cache, size_t size_class, struct span *fre
     drain_lock_own(cache);
     bool is_empty = !cache->stacks.top[size_class];
     if (is_empty)
-        block = cache_refill(cache, size_class, fresh);
+        block = cache_refill(cache, shard, size_class, fresh);
     else if (!snug_pop(size_class, &block))
         fault_note("corrupted free list", cache->stacks.top[size_class]);
     lock_release(&cache->lock);
@@ -54,13 +54,14 @@ static void *allocate_in_class(size_t size_class)
 {
     size_class_publish(size_class);
     struct cache *cache = own_cache();
-    void *block = take_block(cache, size_class, NULL);
+    size_t shard = cache ? threads_shard(cache) : 0;
+    void *block = take_block(cache, shard, size_class, NULL);
     if (!block) {
-        const struct central *central = central_of(cache ? cache->shard : 0, size_class);
+        const struct central *central = central_of(shard, size_class);
         struct page_request request = slab_request(size_class, SNUG_PEEK(central->slab_bytes));
         struct purpose purpose = {size_class_bytes(size_class), false};
         /* Even when there is no span, the search may have freed blocks of this class. */
-        block = take_block(cache, size_class, supply_pages(&request, purpose).span);
+        block = take_block(cache, shard, size_class, supply_pages(&request, purpose).span);
     }
     reclaim_poll(0);
     return block;
@@ -92,14 +93,43 @@ static void *make_lone(struct span *span, size_t align, size_t bytes)
     return (void *)block;
 }
 
+static struct page_grant take_cached_span(const struct page_request *request)
+{
+    size_t bytes = supply_coarse_length(request->bytes);
+    struct cache *cache = bytes > 0 ? own_cache() : NULL;
+    if (!cache)
+        return (struct page_grant){0};
+    drain_lock_own(cache);
+    struct span *span = cache_take_span(cache, request->align, bytes);
+    lock_release(&cache->lock);
+    return span ? (struct page_grant){span, 0, 0, span_start(span), span_end(span)}
+                : (struct page_grant){0};
+}
+
+static bool keep_span(struct span *span)
+{
+    struct cache *cache = threads_own_cache();
+    if (!cache)
+        return false;
+    drain_lock_own(cache);
+    bool is_kept = span_cache_keep(&cache->spans, span);
+    lock_release(&cache->lock);
+    return is_kept;
+}
+
 void *block_allocate_lone(size_t align, size_t bytes, bool zeroed)
 {
     struct page_request request = lone_request(align, bytes);
     struct purpose purpose = {bytes, zeroed};
-    struct page_grant grant = supply_pages(&request, purpose);
-    if (zeroed && grant.span) {
+    struct page_grant grant = take_cached_span(&request);
+    if (!grant.span)
+        grant = supply_pages(&request, purpose);
+    if (zeroed && grant.dirty_end > grant.dirty_start) {
         forecast_note_zeroed(grant.dirty_end - grant.dirty_start);
-        zero_pages(grant.dirty_start, grant.dirty_end, forecast_is_dense(purpose));
+        zero_pages(grant.dirty_start, grant.dirty_end,
+                   reclaim_sparseness() >= 2    ? ZERO_UNTOUCHED
+                   : forecast_is_dense(purpose) ? ZERO_DENSE
+                                                : ZERO_SPARSE);
     }
     return make_lone(grant.span, align, bytes);
 }
@@ -128,7 +158,8 @@ static void free_lone(void *block)
         misuse_stop_at_non_block(block);
     size_t bytes = span->bytes;
     block_set_padding(span, 0);
-    pages_free(span);
+    if (!keep_span(span))
+        pages_free(span);
     reclaim_poll(bytes);
 }
 
@@ -138,8 +169,9 @@ static void free_in_class(size_t size_class, void *block)
     bool is_cached = false;
     snug_unseal(block); /* in case it only looked free */
     if (cache) {
+        size_t shard = threads_shard(cache);
         drain_lock_own(cache);
-        is_cached = cache_make_room(cache, size_class) && snug_push(size_class, block);
+        is_cached = cache_make_room(cache, shard, size_class) && snug_push(size_class, block);
         lock_release(&cache->lock);
     }
     if (!is_cached) {

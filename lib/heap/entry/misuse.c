@@ -15,7 +15,8 @@ static const char *name_fault(uintptr_t address)
     const struct span *span = span_find(contains, (void *)address);
     if (!span)
         return "free of a foreign pointer";
-    bool could_be_block = span->state != SPAN_TAKEN && snug_is_aligned(QUANTUM, address);
+    bool is_free = span->state != SPAN_TAKEN || SNUG_PEEK(span->is_cached);
+    bool could_be_block = is_free && snug_is_aligned(QUANTUM, address);
     if (span->size_class != NO_CLASS) {
         size_t stride = size_class_stride(span->size_class);
         size_t offset = address - slab_block(span, 0);

@@ -47,7 +47,11 @@ static snug_heap_usage measure_heap(size_t *thread_count)
         usage.cached_bytes += part.cached_bytes;
         usage.fragmented_bytes += part.fragmented_bytes;
     }
-    size_t lone = pages_taken_bytes() - in_slabs;
+    size_t in_caches = 0;
+    for (const struct cache *cache = NULL; (cache = threads_next_cache(cache));)
+        in_caches += cache->spans.bytes;
+    usage.cached_bytes += in_caches;
+    size_t lone = pages_taken_bytes() - in_slabs - in_caches;
     size_t padding = min_size(SNUG_PEEK(snug_private_lone_padding), lone);
     usage.live_bytes += lone - padding;
     usage.fragmented_bytes += padding;

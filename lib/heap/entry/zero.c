@@ -6,9 +6,9 @@
 
 #include <string.h>
 
-/* A range is judged in a few stretches, each long enough to be worth a system call. */
+/* Where a block is dense, one page speaks for a stretch of at least this length. */
 #define SHORTEST_STRETCH (256 * KIB)
-enum { MOST_STRETCHES = 8 };
+enum { MOST_STRETCHES = 8, FEWEST_RELEASED = 8 };
 
 /* Reading a page that is not resident does not make it so. */
 static bool page_is_zero(uintptr_t page)
@@ -42,29 +42,26 @@ static void clear_unused(uintptr_t start, uintptr_t end)
 {
     uintptr_t low = SNUG_ALIGN_UP(settings->os_page, start);
     uintptr_t high = SNUG_ALIGN_DOWN(settings->os_page, end);
-    if (excess(high, low) < SHORTEST_STRETCH / 2 || may_be_huge(low, high) ||
+    if (excess(high, low) < FEWEST_RELEASED * PAGE || may_be_huge(low, high) ||
         !os_release((void *)low, high - low))
         low = high = end;
     clear_used(start, low, false);
     clear_used(high, end, false);
 }
 
-/* Stretches whose first and last pages are zero were probably not used, and are released without a
- * look. */
-void zero_pages(uintptr_t start, uintptr_t end, bool is_dense)
+/* Programs fill a buffer from its start, and are likely to do so again. So what has been written
+ * there is cleared, and once that thins out, the rest is released without a look. */
+void zero_pages(uintptr_t start, uintptr_t end, enum zeroing how)
 {
     size_t stretch =
         SNUG_ALIGN_UP(PAGE, max_size((end - start) / MOST_STRETCHES, SHORTEST_STRETCH));
-    uintptr_t unused = start;
-    bool is_short = end - start <= (is_dense ? 2 * FRAME : stretch);
-    for (uintptr_t next; !is_short && start < end; start = next) {
-        next = start + min_size(stretch, end - start);
-        if (page_is_zero(start) && page_is_zero(next - PAGE))
-            continue;
-        clear_unused(unused, start);
-        clear_used(start, next, is_dense);
-        unused = next;
+    size_t step = how == ZERO_DENSE ? stretch : PAGE;
+    size_t whole = how == ZERO_DENSE ? 2 * FRAME : how == ZERO_SPARSE ? SHORTEST_STRETCH : 0;
+    uintptr_t edge = end - start <= whole ? end : start;
+    for (size_t used = 0, blank = 0; edge < end && blank <= 1 + used / MOST_STRETCHES;) {
+        ++*(page_is_zero(edge) ? &blank : &used);
+        edge += min_size(step, end - edge);
     }
-    clear_unused(unused, start);
-    clear_used(start, end, is_dense);
+    clear_used(start, edge, how == ZERO_DENSE);
+    clear_unused(edge, end);
 }

@@ -170,6 +170,11 @@ void reclaim_poll(size_t freed_bytes)
     fault_stop_if_noted();
 }
 
+size_t reclaim_sparseness(void)
+{
+    return pages_footprint() / peak_resident(os_milliseconds());
+}
+
 /* Each doubling of the threads adds half. Untouched bytes add nothing to the peak, but reuse soon
  * touches the whole of a heap that is a quarter full, so only a sparser one earns more. */
 static size_t tolerance(void)
@@ -181,6 +186,7 @@ static size_t tolerance(void)
     size_t factor = clamp_size(capped_product(sparseness, sparseness) / 16, 1, sparseness);
     size_t most = resident == SIZE_MAX ? SMALL_BOUND : UNTOUCHED_BOUND;
     return footprint / TOLERANCE_SHARE +
+           min_size(excess(footprint, capped_product(resident, 3)), most) +
            min_size(capped_product(TOLERANCE / 2 * halves, factor), most);
 }
 

@@ -1,5 +1,6 @@
 #include "heap/policy/supply.h"
 
+#include "heap/caches/span_cache.h"
 #include "heap/pages/huge.h"
 #include "heap/pages/mapping.h"
 #include "heap/pages/release.h"
@@ -54,21 +55,20 @@ static size_t populate(const struct page_grant *grant, struct purpose purpose)
 
 /* In a sparse heap, each place where a block has ever started costs a page. Coarser lengths make
  * large blocks start in fewer. */
-static struct page_request coarsen(struct page_request request, struct purpose purpose)
+size_t supply_coarse_length(size_t bytes)
 {
-    enum { STEPS_PER_DOUBLING = 8 };
-    if (purpose.block_bytes <= LARGEST_SHARED_BYTES || request.to_extend ||
-        request.bytes > PTRDIFF_MAX / 2 || forecast_sparseness() < STEPS_PER_DOUBLING ||
-        reclaim_spares_addresses())
-        return request;
-    size_t step = ((size_t)1 << highest_bit(request.bytes)) / STEPS_PER_DOUBLING;
-    request.least = request.bytes = SNUG_ALIGN_UP(step, request.bytes);
-    return request;
+    bool is_sparse = max_size(forecast_sparseness(), reclaim_sparseness()) >= 2;
+    return is_sparse && bytes <= PTRDIFF_MAX / 2 && !reclaim_spares_addresses()
+               ? span_cache_length(bytes)
+               : 0;
 }
 
 struct page_grant supply_pages(const struct page_request *request, struct purpose purpose)
 {
-    struct page_request usual = coarsen(*request, purpose);
+    struct page_request usual = *request;
+    bool is_for_one_block = purpose.block_bytes > LARGEST_SHARED_BYTES || purpose.is_zeroed;
+    if (is_for_one_block && !request->to_extend)
+        usual.least = usual.bytes = max_size(supply_coarse_length(usual.bytes), usual.bytes);
     /* Small slabs in the holes of large blocks keep those from merging, which costs addresses. */
     usual.is_lowest = reclaim_spares_addresses();
     struct page_grant grant = pages_take(&usual, GROW_NOT);

@@ -9,4 +9,7 @@
 struct page_grant supply_pages(const struct page_request *request, struct purpose purpose);
 struct span *supply_by_moving(struct span *span, size_t align, size_t bytes);
 
+/* The length that a block's own span gets in place of `bytes` while the heap is sparse; else 0. */
+size_t supply_coarse_length(size_t bytes);
+
 #endif

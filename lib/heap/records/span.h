@@ -38,6 +38,7 @@ struct span {
             size_t free_blocks[BITMAP_WORDS(SLAB_MAX_BLOCKS)];
         };
         size_t padding; /* a lone block's: the span's bytes beyond its size */
+        struct span *next_cached;
         /* A free span's, under the page lock. The last three cover its subtree. */
         struct {
             struct span *parent;
@@ -59,6 +60,8 @@ struct span {
     /* A slab's, under its class's lock. NO_CLASS in any other span. */
     uint8_t shard;
     uint16_t size_class;
+
+    bool is_cached; /* taken, but free in a thread's cache; under that cache's lock */
 };
 
 static inline uintptr_t span_start(const struct span *span)
