@@ -377,3 +377,17 @@ Test(misuse, a_live_block_that_looks_free_is_no_misuse)
     thread_join(thread);
     cr_assert(forged > 0 && snug_stats().live_bytes == 0 && snug_check());
 }
+
+/* By then the thread keeps such blocks' spans. */
+Test(misuse, a_double_free_of_a_sparse_large_block_is_named)
+{
+    char *blocks[8];
+    for (int round = 0; round < 4; round++) {
+        for (size_t i = 0; i < COUNT(blocks); i++)
+            *(blocks[i] = snug_malloc(3 * MIB)) = 1;
+        for (size_t i = 0; i < COUNT(blocks); i++)
+            snug_free(blocks[i]);
+    }
+    for (size_t i = 0; i < COUNT(blocks); i++)
+        expect_stop(DOUBLE_FREE, snug_free, blocks[i]);
+}

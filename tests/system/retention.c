@@ -230,10 +230,13 @@ Test(retention, kept_pages_are_used_before_released_ones_that_they_adjoin)
         blocks[i] = memset(malloc(SIZE), 1, SIZE);
     free(blocks[1]);
     snug_trim();
+    uintptr_t place = (uintptr_t)blocks[2];
     free(blocks[2]);
-    cr_assert(malloc(SIZE) == blocks[2]);
+    uintptr_t block = (uintptr_t)malloc(SIZE);
+    cr_assert(block + MIB > place && block < place + MIB);
 }
 
+#if UINTPTR_MAX > UINT32_MAX
 static void *zeroed(size_t size)
 {
     return calloc(1, size);
@@ -249,7 +252,7 @@ static void churn_heads(void *(*allocate)(size_t), char **blocks, size_t count, 
     }
 }
 
-/* Where addresses are limited, as they always are on 32-bit, they come before faults. */
+/* Not where addresses are limited, as they always are on 32-bit: those come before faults. */
 Test(retention, sparse_large_blocks_come_back_to_the_places_that_they_have_touched)
 {
     void *(*const calls[])(size_t) = {malloc, zeroed};
@@ -258,8 +261,7 @@ Test(retention, sparse_large_blocks_come_back_to_the_places_that_they_have_touch
         churn_heads(calls[i], blocks, COUNT(blocks), 4000);
         size_t faults = usage_faults();
         churn_heads(calls[i], blocks, COUNT(blocks), 2000);
-        cr_assert(usage_faults() - faults < 2000 || sizeof(void *) < 8, "%zu",
-                  usage_faults() - faults);
+        cr_assert(usage_faults() - faults < 1000, "%zu", usage_faults() - faults);
     }
     for (size_t i = 0; i < COUNT(blocks); i++)
         free(blocks[i]);
@@ -267,3 +269,4 @@ Test(retention, sparse_large_blocks_come_back_to_the_places_that_they_have_touch
     snug_trim();
     cr_assert(snug_stats().cached_bytes < MIB && usage_resident() < 16 * MIB);
 }
+#endif

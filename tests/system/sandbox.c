@@ -28,7 +28,7 @@
 /* What the heap can do without. All are in systemd's @system-service. */
 #define OPTIONAL_CALLS                                                                             \
     SYS_madvise, SYS_mremap, SYS_membarrier, SYS_getrusage, SYS_prlimit64, CALL_GETRLIMIT,         \
-        SYS_tgkill, SYS_sched_yield, SYS_openat
+        SYS_tgkill, SYS_sched_yield, SYS_sched_getaffinity, SYS_getcpu, SYS_openat
 
 #define THREAD_CALLS                                                                               \
     SYS_futex, SYS_getpid, SYS_gettid, SYS_clone, SYS_clone3, SYS_mprotect, SYS_rseq,              \

@@ -127,9 +127,9 @@ void *block_allocate_lone(size_t align, size_t bytes, bool zeroed)
     if (zeroed && grant.dirty_end > grant.dirty_start) {
         forecast_note_zeroed(grant.dirty_end - grant.dirty_start);
         zero_pages(grant.dirty_start, grant.dirty_end,
-                   reclaim_sparseness() >= 2    ? ZERO_UNTOUCHED
-                   : forecast_is_dense(purpose) ? ZERO_DENSE
-                                                : ZERO_SPARSE);
+                   reclaim_is_mostly_untouched() ? ZERO_UNTOUCHED
+                   : forecast_is_dense(purpose)  ? ZERO_DENSE
+                                                 : ZERO_SPARSE);
     }
     return make_lone(grant.span, align, bytes);
 }

@@ -170,9 +170,11 @@ void reclaim_poll(size_t freed_bytes)
     fault_stop_if_noted();
 }
 
-size_t reclaim_sparseness(void)
+/* The newest blocks may be about to be filled, so a few prove nothing. */
+bool reclaim_is_mostly_untouched(void)
 {
-    return pages_footprint() / peak_resident(os_milliseconds());
+    size_t half = excess(pages_footprint() / 2, 2 * TOLERANCE);
+    return half > 0 && half >= peak_resident(os_milliseconds());
 }
 
 /* Each doubling of the threads adds half. Untouched bytes add nothing to the peak, but reuse soon

@@ -18,8 +18,8 @@ void reclaim_after_growth(uintptr_t start, size_t bytes, bool was_tidied);
 /* Whether address space was last found to be limited. */
 bool reclaim_spares_addresses(void);
 
-/* How many of the heap's pages it takes to make one resident, at least; may be 0. */
-size_t reclaim_sparseness(void);
+/* Whether over half of the heap's pages have never been resident. */
+bool reclaim_is_mostly_untouched(void);
 
 /* How far the footprint is below its recent peak. */
 size_t reclaim_headroom(void);

@@ -57,7 +57,7 @@ static size_t populate(const struct page_grant *grant, struct purpose purpose)
  * large blocks start in fewer. */
 size_t supply_coarse_length(size_t bytes)
 {
-    bool is_sparse = max_size(forecast_sparseness(), reclaim_sparseness()) >= 2;
+    bool is_sparse = forecast_sparseness() >= 2 || reclaim_is_mostly_untouched();
     return is_sparse && bytes <= PTRDIFF_MAX / 2 && !reclaim_spares_addresses()
                ? span_cache_length(bytes)
                : 0;
