@@ -11,7 +11,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { SAMPLER_STREAM_BITS = 8, SAMPLER_STREAMS = 1 << SAMPLER_STREAM_BITS };
+enum { SAMPLER_STREAMS = 256 };
 
 /* For one thread at a time. All zero is a new one. */
 struct sampler {
@@ -19,11 +19,11 @@ struct sampler {
     uint32_t after_point[SAMPLER_STREAMS];  /* from the point to its interval's end */
 };
 
-/* Only the caller's place in its page counts, which is the same wherever its file is loaded. */
+/* Every allocation pays for this hash. Only the caller's low bits count, which are the same
+ * wherever its file is loaded. */
 static inline size_t sampler_stream(const void *caller, size_t bytes)
 {
-    uint32_t key = (uint32_t)(uintptr_t)caller << 20 | (uint32_t)bytes;
-    return key * 0x9e3779b1U >> (32 - SAMPLER_STREAM_BITS);
+    return ((uintptr_t)caller + bytes / 16 + bytes / 16 / SAMPLER_STREAMS) % SAMPLER_STREAMS;
 }
 
 /* How many blocks this one stands for; mostly 0. `bytes` is under `interval`. */

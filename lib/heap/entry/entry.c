@@ -4,15 +4,11 @@
 #include "heap/entry/guarded.h"
 #include "heap/entry/misuse.h"
 #include "heap/entry/process.h"
-#include "heap/entry/profiled.h"
 #include "heap/entry/resize.h"
 #include "heap/slabs/slab.h"
 
 #include <errno.h>
 #include <string.h>
-
-/* The exported functions end in a jump to those here, so this is mostly the program's own call. */
-#define CALLER __builtin_return_address(0)
 
 __attribute__((cold)) static void *fail(int error)
 {
@@ -60,8 +56,7 @@ __attribute__((noinline)) static void *allocate_profiled(struct request request,
     return block;
 }
 
-__attribute__((noinline)) static void *allocate(size_t size, size_t align, const void *caller,
-                                                bool zeroed)
+static void *allocate(size_t size, size_t align, const void *caller, bool zeroed)
 {
     struct request request = {size, align, caller};
     size_t bytes = entry_good_size(size, align);
@@ -72,22 +67,23 @@ __attribute__((noinline)) static void *allocate(size_t size, size_t align, const
     return block ? block : fail(ENOMEM);
 }
 
-SNUG_FAST void *allocate_after_miss(size_t size, size_t align, const void *caller)
+__attribute__((noinline)) void *entry_allocate_for(size_t size, size_t align, const void *caller)
 {
     void *block;
-    return profiled_try_allocate((struct request){size, align, caller}, &block)
-               ? block
-               : allocate(size, align, caller, false);
+    if (settings->counted_sizes > 0 &&
+        profiled_try_allocate((struct request){size, align, caller}, &block))
+        return block;
+    return allocate(size, align, caller, false);
 }
 
-void *entry_allocate_slowly(size_t size, size_t align)
+void *entry_malloc_slowly(size_t size)
 {
-    return allocate_after_miss(size, align, CALLER);
+    return entry_allocate_slowly(size, 0);
 }
 
 void *entry_aligned_alloc_slowly(size_t align, size_t size)
 {
-    return snug_is_power_of_two(align) ? allocate_after_miss(size, align, CALLER) : fail(EINVAL);
+    return snug_is_power_of_two(align) ? entry_allocate_slowly(size, align) : fail(EINVAL);
 }
 
 __attribute__((noinline)) static void *calloc_slowly(size_t size, size_t align, const void *caller)
@@ -107,7 +103,7 @@ void *entry_calloc(size_t count, size_t size, size_t align)
     size = capped_product(count, size);
     if (!snug_find_class(max_size(align, 1), size, &size_class) ||
         size_class_bytes(size_class) >= LEAST_LONE_ZEROED || !snug_pop(size_class, &block))
-        return calloc_slowly(size, align, CALLER);
+        return calloc_slowly(size, align, ENTRY_CALLER);
     return memset(block, 0, size_class_bytes(size_class));
 }
 
@@ -194,7 +190,7 @@ __attribute__((noinline)) static void *reallocate(void *block, size_t size, size
 
 void *entry_realloc_slowly(void *block, size_t size, size_t align)
 {
-    return reallocate(block, size, align, CALLER);
+    return reallocate(block, size, align, ENTRY_CALLER);
 }
 
 /* For a few quanta, a loop beats a call. */
@@ -217,10 +213,12 @@ void *entry_move(void *block, size_t size, size_t align, size_t size_class)
     void *moved;
     size_t old_bytes = size_class_bytes(size_class);
     size_t wanted = resize_wanted(old_bytes, size);
+    struct request request = {wanted, align, ENTRY_CALLER};
     if (wanted > LARGEST_SHARED_BYTES ||
         SNUG_UNLIKELY(!snug_try_allocate(align ? align : 1, wanted, &moved) &&
-                      !profiled_try_allocate((struct request){wanted, align, CALLER}, &moved)))
-        return reallocate(block, size, align, CALLER);
+                      !profiled_try_small(request, &moved) &&
+                      !profiled_try_allocate(request, &moved)))
+        return reallocate(block, size, align, ENTRY_CALLER);
     copy_quanta(moved, block, min_size(old_bytes, size));
     if (SNUG_UNLIKELY(!snug_push(size_class, block)))
         block_free(size_class, block);
@@ -238,7 +236,7 @@ bool entry_resize(void *block, size_t size)
     if (!block)
         return false;
     return SNUG_UNLIKELY(settings->interval > 0)
-               ? resize_profiled(resize_here, block, (struct request){size, 0, CALLER})
+               ? resize_profiled(resize_here, block, (struct request){size, 0, ENTRY_CALLER})
                : resize_here(block, size, 0);
 }
 

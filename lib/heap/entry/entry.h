@@ -3,11 +3,16 @@
 #ifndef SNUG_ENTRY_H
 #define SNUG_ENTRY_H
 
+#include "heap/entry/profiled.h"
 #include "heap/entry/resize.h"
 #include "heap/records/settings.h"
 #include "heap/records/size_class.h"
 
-void *entry_allocate_slowly(size_t size, size_t align);
+/* An exported function that misses ends in a jump, so this is mostly the program's own call. */
+#define ENTRY_CALLER __builtin_return_address(0)
+
+void *entry_allocate_for(size_t size, size_t align, const void *caller);
+void *entry_malloc_slowly(size_t size);
 void *entry_aligned_alloc_slowly(size_t align, size_t size);
 void entry_free_slowly(void *block);
 void *entry_realloc_slowly(void *block, size_t size, size_t align);
@@ -26,12 +31,22 @@ void entry_set_keep(size_t bytes);
 /* Sets errno to EINVAL and returns NULL. */
 __attribute__((cold)) void *entry_refuse_alignment(void);
 
-/* `align` is 0 or a power of two. */
+/* In both, `align` is 0 or a power of two. The first is for a function that handles a miss: while
+ * the heap is sampled, that is every call, and this is the rest of its fast path. */
+SNUG_FAST void *entry_allocate_slowly(size_t size, size_t align)
+{
+    void *block;
+    return profiled_try_small((struct request){size, align, ENTRY_CALLER}, &block)
+               ? block
+               : entry_allocate_for(size, align, ENTRY_CALLER);
+}
+
 SNUG_FAST void *entry_allocate(size_t size, size_t align)
 {
     void *block;
-    return snug_try_allocate(align ? align : 1, size, &block) ? block
-                                                              : entry_allocate_slowly(size, align);
+    if (snug_try_allocate(align ? align : 1, size, &block))
+        return block;
+    return align ? entry_aligned_alloc_slowly(align, size) : entry_malloc_slowly(size);
 }
 
 SNUG_FAST void *entry_malloc(size_t size)

@@ -19,22 +19,40 @@ struct request {
 /* Part of starting the heap, after the settings have been read. */
 void profiled_start(void);
 
-/* The fast path for a block that is no sample. False whenever the heap is not sampled. */
-SNUG_FAST bool profiled_try_allocate(struct request request, void **block)
+/* The fast path for a block that is no sample. */
+SNUG_FAST bool profiled_pop(size_t size_class, size_t bytes, const void *caller, void **block)
 {
-    size_t last_byte = (request.size - 1) | excess(request.align, 1) | (settings->min_align - 1);
-    if (last_byte >= settings->counted_sizes)
+    if (SNUG_UNLIKELY(snug_private_stacks == &snug_private_no_stacks))
         return false;
-    struct cache *cache = threads_own_cache();
-    if (SNUG_UNLIKELY(!cache))
-        return false;
-    size_t size_class = size_class_of(max_size(request.align, settings->min_align), last_byte);
-    uint32_t bytes = (uint32_t)size_class_bytes(size_class);
-    uint32_t *left = &cache->sampler.before_point[sampler_stream(request.caller, bytes)];
+    struct cache *cache = (struct cache *)snug_private_stacks;
+    uint32_t *left = &cache->sampler.before_point[sampler_stream(caller, bytes)];
     if (SNUG_UNLIKELY(*left < bytes) || !snug_pop(size_class, block))
         return false;
-    *left -= bytes;
+    *left -= (uint32_t)bytes;
     return true;
+}
+
+/* Both are false whenever the heap is not sampled. The first is the short way to the same result
+ * for most requests. */
+SNUG_FAST bool profiled_try_small(struct request request, void **block)
+{
+    size_t last_byte = (request.size - 1) | (request.align - (request.align > 0));
+    if (SNUG_UNLIKELY(last_byte >= settings->small_counted_sizes))
+        return false;
+    if (last_byte >= LINEAR_BYTES)
+        __builtin_unreachable();
+    size_t size_class = size_class_of(QUANTUM, last_byte);
+    return profiled_pop(size_class, size_class * QUANTUM, request.caller, block);
+}
+
+SNUG_FAST bool profiled_try_allocate(struct request request, void **block)
+{
+    size_t align = max_size(request.align, settings->min_align);
+    size_t last_byte = (request.size - 1) | (align - 1);
+    if (last_byte >= settings->counted_sizes)
+        return false;
+    size_t size_class = size_class_of(align, last_byte);
+    return profiled_pop(size_class, size_class_bytes(size_class), request.caller, block);
 }
 
 /* The rest are for a heap with a sampling interval. */

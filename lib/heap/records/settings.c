@@ -1,6 +1,6 @@
 #include "heap/records/settings.h"
 
-#include "heap/records/units.h"
+#include "heap/records/size_class.h"
 #include "platform/keep_errno.h"
 #include "platform/memcheck.h"
 #include "platform/message.h"
@@ -104,6 +104,8 @@ void settings_set_interval(uint32_t interval)
     set->interval = interval;
     set->observed |= interval > 0 && interval < LEAST_CACHED_INTERVAL;
     set->counted_sizes = set->observed ? 0 : min_size(interval - interval / 8, SNUG_LARGEST_CLASS);
+    set->small_counted_sizes =
+        set->min_align > QUANTUM ? 0 : min_size(set->counted_sizes, LINEAR_BYTES);
 }
 
 void settings_set_keep(size_t bytes)

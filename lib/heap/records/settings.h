@@ -24,6 +24,7 @@ struct settings {
     bool observed;        /* no thread has a cache, so every call takes a slow path */
     uint32_t interval;    /* the bytes allocated for each sample; 0 if nothing is recorded */
     size_t counted_sizes; /* how many, from 1, may come from a cache after passing the sampler */
+    size_t small_counted_sizes; /* those whose class is only their size in quanta */
     struct session_request session;
 };
 
