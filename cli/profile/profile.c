@@ -26,7 +26,7 @@ static GPtrArray *name_frames(const struct source *source, const struct profile_
     for (size_t i = 0; i < MIN(site->depth, PROFILE_MOST_FRAMES) && !is_at_main; i++) {
         struct profile_frame call = site->frames[i];
         const GArray *named =
-            symbols_resolve(source->root, profile_module_of(source->table, call), call.address);
+            symbols_resolve(source->pid, profile_module_of(source->table, call), call.address);
         for (guint j = 0; j < named->len; j++) {
             struct frame *frame = &g_array_index(named, struct frame, j);
             g_ptr_array_add(frames, frame);

@@ -19,7 +19,7 @@ struct source source_run(const char *const *argv, uint32_t interval, bool hides_
 {
     struct launch launch = launch_prepare(argv);
     struct profile_options options = {interval, .has_stacks = true, .is_for_tree = true};
-    struct source source = {launch_share_table(options), .moment = "at exit", .root = ""};
+    struct source source = {launch_share_table(options), .moment = "at exit"};
     supervisor_adopt_orphans();
     pid_t child = supervisor_fork();
     if (!child) {
@@ -81,8 +81,7 @@ static const struct profile_table *attach_table(pid_t pid)
 struct source source_attach(pid_t pid)
 {
     g_autofree char *status = g_strdup_printf("/proc/%d/status", pid);
-    struct source source = {attach_table(pid), .moment = "now",
-                            .root = g_strdup_printf("/proc/%d/root", pid),
+    struct source source = {attach_table(pid), .moment = "now", .pid = pid,
                             .resident = resident_bytes(status, RESIDENT_NOW)};
     do
         source.only = profile_next_process(source.table, source.only);
@@ -103,5 +102,5 @@ struct source source_load(const char *path)
     if (!profile_table_is_valid(table, size) || !profile_next_process(table, NULL))
         errx(EXIT_FAILURE, "'%s' is not a whole profile from this release's snug_write_profile",
              text_printable(path));
-    return (struct source){table, .moment = "when saved", .root = ""};
+    return (struct source){table, .moment = "when saved"};
 }

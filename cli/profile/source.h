@@ -10,8 +10,8 @@ struct source {
     const struct profile_table *table;
     const struct profile_process *only; /* NULL for all of the table's processes */
     const char *moment;                 /* to which the live figures belong: "at exit" */
-    const char *root;                   /* under which the processes' files are */
-    uint64_t resident;                  /* of a process that is running; else 0 */
+    pid_t pid;                          /* of a process that is running; else 0 */
+    uint64_t resident;                  /* the same */
     int status;                         /* of a command that was run, as wait gives it */
 };
 

@@ -93,6 +93,19 @@ static const char *read_file(struct object_file *file, const char *path,
     return NULL;
 }
 
+/* A process may have another root, and keeps its program although that is replaced on disk. */
+static const char *find_file(struct object_file *file, pid_t pid,
+                             const struct profile_module *recorded)
+{
+    if (!pid)
+        return read_file(file, recorded->path, recorded);
+    g_autofree char *path = g_strdup_printf("/proc/%d/root%s", pid, recorded->path);
+    g_autofree char *program = g_strdup_printf("/proc/%d/exe", pid);
+    const char *failure = read_file(file, path, recorded);
+    return failure && recorded->build_id_bytes > 0 && !read_file(file, program, recorded) ? NULL
+                                                                                          : failure;
+}
+
 static const char *keep_text(const char *text)
 {
     g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
@@ -100,7 +113,7 @@ static const char *keep_text(const char *text)
 }
 
 /* Each process has its own record of a file, so they are matched by path and build. */
-static struct object_file *file_of(const char *root, const struct profile_module *module)
+static struct object_file *file_of(pid_t pid, const struct profile_module *module)
 {
     static GHashTable *files;
     files = files ? files : g_hash_table_new(g_bytes_hash, g_bytes_equal);
@@ -113,8 +126,7 @@ static struct object_file *file_of(const char *root, const struct profile_module
     *file = (struct object_file){
         keep_text(module->path), g_array_new(false, false, sizeof(struct range)),
         g_array_new(false, false, sizeof(struct range)), g_hash_table_new(NULL, NULL)};
-    g_autofree char *path = g_strconcat(root, module->path, NULL);
-    const char *failure = read_file(file, path, module);
+    const char *failure = find_file(file, pid, module);
     if (failure) {
         g_autofree char *printable = text_printable(module->path);
         warnx("no names from %s: %s", printable, failure);
@@ -212,8 +224,7 @@ static GArray *resolve(const struct object_file *file, uint32_t address)
     return g_array_append_val(frames, frame);
 }
 
-const GArray *symbols_resolve(const char *root, const struct profile_module *module,
-                              uint32_t address)
+const GArray *symbols_resolve(pid_t pid, const struct profile_module *module, uint32_t address)
 {
     static GArray *unknown;
     if (!unknown)
@@ -221,7 +232,7 @@ const GArray *symbols_resolve(const char *root, const struct profile_module *mod
                                       &(struct frame){.name = "[unknown]"}, 1);
     if (!module)
         return unknown;
-    struct object_file *file = file_of(root, module);
+    struct object_file *file = file_of(pid, module);
     GArray *frames = g_hash_table_lookup(file->calls, GUINT_TO_POINTER(address));
     if (!frames)
         g_hash_table_insert(file->calls, GUINT_TO_POINTER(address),

@@ -5,6 +5,7 @@
 #include "profile/table.h"
 
 #include <glib.h>
+#include <sys/types.h>
 
 /* All text is valid UTF-8, and lasts until the program ends. */
 struct frame {
@@ -17,9 +18,9 @@ struct frame {
     bool is_inlined; /* into the next frame */
 };
 
-/* The frames of one call, innermost first; the array is not the caller's to free. Files are looked
- * for under `root`. One that is missing, or has been rebuilt, gets a warning and no names. */
-const GArray *symbols_resolve(const char *root, const struct profile_module *module,
-                              uint32_t address);
+/* The frames of one call, innermost first; the array is not the caller's to free. `pid` is the
+ * process, if it is running, whose files these are; else 0. A file that is missing, or has been
+ * rebuilt, gets a warning and no names. */
+const GArray *symbols_resolve(pid_t pid, const struct profile_module *module, uint32_t address);
 
 #endif

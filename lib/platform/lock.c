@@ -1,6 +1,8 @@
 #include "platform/lock.h"
 
 #include "platform/keep_errno.h"
+#include "platform/os.h"
+#include "platform/task.h"
 
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -42,6 +44,15 @@ void lock_wait(struct lock *lock)
     }
     while (atomic_exchange_explicit(&lock->state, LOCK_AWAITED, memory_order_acquire) != LOCK_FREE)
         futex(lock, FUTEX_WAIT_PRIVATE, LOCK_AWAITED);
+}
+
+bool lock_comes_free(struct lock *lock)
+{
+    enum { PATIENCE_MILLISECONDS = 100 };
+    for (uint32_t start = os_milliseconds(); lock->state != LOCK_FREE; task_yield())
+        if (os_milliseconds() - start >= PATIENCE_MILLISECONDS)
+            return false;
+    return true;
 }
 
 void lock_wake(struct lock *lock)

@@ -30,6 +30,9 @@ PROCESS_WIDE extern SNUG_THREAD_LOCAL bool snug_private_holds_all_locks;
 void lock_wait(struct lock *lock);
 void lock_wake(struct lock *lock);
 
+/* Whether the lock is seen free within a moment, which shows that this thread does not hold it. */
+bool lock_comes_free(struct lock *lock);
+
 static inline bool lock_try(struct lock *lock)
 {
     int expected = LOCK_FREE;

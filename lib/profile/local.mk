@@ -19,4 +19,5 @@ core_sources += \
 	lib/profile/sampler.c lib/profile/sampler.h \
 	lib/profile/session.c lib/profile/session.h \
 	lib/profile/table.c lib/profile/table.h \
-	lib/profile/unwinder_link.c
+	lib/profile/unwinder_link.c \
+	lib/profile/writer.c lib/profile/writer.h

@@ -3,15 +3,9 @@
 #include "platform/keep_errno.h"
 #include "platform/os.h"
 #include "profile/backtrace.h"
-#include "profile/map.h"
-#include "profile/object.h"
 #include "profile/resident.h"
-#include "profile/sampler.h"
+#include "profile/writer.h"
 
-#include <limits.h>
-#include <stdio.h>
-#include <string.h>
-#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -20,77 +14,25 @@ enum { MEASURING_MILLISECONDS = 100, PEAK_SHARE = 16, CHANGE_SHARE = 2 };
 #define LEAST_PEAK_RISE (256 * KIB)
 #define LEAST_CHANGE (16 * MIB)
 
-/* Sites and modules are told apart by a 64-bit hash alone: a table holds too few for a collision.
- */
-struct indexed_record {
-    uint64_t hash;
-    uint32_t offset;
-};
-
 PROCESS_WIDE struct recorder {
     struct lock lock;
     struct recorder_heap heap;
-    struct profile_table *table;
-    struct profile_process *process;
-    struct profile_map records, blocks;
+    struct table_writer writer;
+    struct profile_map blocks;
     /* The kernel zeroes this in a child, even of a fork that runs no handlers. */
     bool *is_same_process;
     pid_t pid;
-    bool has_enrolled;
-    /* A child needs these as they were at the fork, when the parent has moved on. */
-    uint32_t newest_site, end;
     /* The live bytes at the last measurement, and at the one that was nearest the peak. */
     uint64_t measured_live, measured_peak;
     uint32_t measured_at;
 } snug_private_recorder;
 
 static struct recorder *const recorder = &snug_private_recorder;
-
-static void *append(size_t bytes, uint32_t *offset)
-{
-    *offset = profile_table_append(recorder->table, bytes);
-    if (*offset)
-        recorder->end = recorder->table->used;
-    return profile_table_at(recorder->table, *offset, bytes);
-}
-
-/* Not argv[0], which servers overwrite to show their state in ps. */
-static const char *program_name(void)
-{
-    const char *path = (const char *)getauxval(AT_EXECFN), *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-static void describe_process(struct profile_process *process)
-{
-    *process = (struct profile_process){.newest_site = recorder->newest_site,
-                                        .pid = (uint32_t)recorder->pid,
-                                        .min_align = (uint32_t)recorder->heap.min_align};
-    snprintf(process->name, sizeof process->name, "%.100s", program_name());
-}
-
-/* Links must lead backwards, so a record that another has overtaken is given up for a new one. */
-static bool enrol(void)
-{
-    struct profile_table *table = recorder->table;
-    if (recorder->has_enrolled || !table)
-        return recorder->process;
-    recorder->has_enrolled = true;
-    sampler_seed(table->process_count++);
-    uint32_t offset, older;
-    do {
-        older = table->newest_process;
-        if (!(recorder->process = append(sizeof *recorder->process, &offset)))
-            return false;
-        describe_process(recorder->process);
-        recorder->process->older = older;
-    } while (!atomic_compare_exchange_strong(&table->newest_process, &older, offset));
-    return true;
-}
+static struct table_writer *const writer = &snug_private_recorder.writer;
 
 static struct profile_site *site_at(uint32_t offset)
 {
-    return profile_table_at(recorder->table, offset, sizeof(struct profile_site));
+    return profile_table_at(writer->table, offset, sizeof(struct profile_site));
 }
 
 static size_t bytes_at(size_t align, const struct recorded_block *block)
@@ -119,7 +61,7 @@ enum change { REMOVED, RESTORED, ADDED };
 
 static void account(const struct recorded_block *block, enum change change)
 {
-    struct profile_process *process = recorder->process;
+    struct profile_process *process = writer->process;
     struct profile_site *site = site_at(block->site);
     struct profile_figures cost = cost_of(block, (size_t)site->align);
     int64_t blocks = change == REMOVED ? -(int64_t)block->weight : block->weight;
@@ -144,54 +86,21 @@ static void keep(const struct recorded_block *block, enum change change)
     if (block->site && profile_map_add(&recorder->blocks, block))
         account(block, change);
     else
-        recorder->table->has_overflowed = true;
-    STORE(recorder->process->index_bytes,
-          profile_map_bytes(&recorder->blocks) + profile_map_bytes(&recorder->records));
+        writer->table->has_overflowed = true;
+    STORE(writer->process->index_bytes,
+          profile_map_bytes(&recorder->blocks) + profile_map_bytes(&writer->index));
 }
 
-/* The parent goes on changing its figures, but not its stacks. So the child copies those, and
- * counts again the blocks that it was left. */
-static void inherit_sites(const struct profile_table *parents)
-{
-    struct profile_table *table = recorder->table;
-    uint32_t start = table->used;
-    memcpy((char *)table + start, (const char *)parents + start, recorder->end - start);
-    table->used = recorder->end;
-    struct profile_process *process = profile_table_at(table, start, sizeof *process);
-    describe_process(recorder->process = process);
-    for (struct profile_site *site = NULL; (site = profile_next_site(table, process, site));)
-        memset(site, 0, offsetof(struct profile_site, align));
-    for (void *block = NULL; (block = profile_map_next(&recorder->blocks, block));)
-        account(block, RESTORED);
-    table->process_count = 1;
-    table->has_overflowed = parents->has_overflowed;
-    table->newest_process = start;
-}
-
-/* In a tree's table and in a report, the parent answers for the blocks that it allocated. */
 static void leave_parent(void)
 {
     KEEP_ERRNO;
-    struct profile_table *parents = recorder->table;
     *recorder->is_same_process = true;
     recorder->pid = getpid();
     recorder->measured_live = recorder->measured_peak = 0;
-    if (parents && !parents->is_for_tree) {
-        struct profile_options options = {parents->interval, parents->has_stacks,
-                                          parents->has_histogram, false};
-        recorder->table = profile_table_create(options, options.has_stacks ? &(int){0} : NULL);
-        bool inherits = recorder->table && options.has_stacks;
-        if (inherits)
-            inherit_sites(parents);
-        profile_table_detach(parents, !options.has_stacks);
-        if (inherits)
-            return;
-    }
-    profile_map_clear(&recorder->records);
-    profile_map_clear(&recorder->blocks);
-    recorder->process = NULL;
-    recorder->has_enrolled = false;
-    recorder->newest_site = 0;
+    if (!writer_leave_parent(writer))
+        profile_map_clear(&recorder->blocks);
+    for (void *block = NULL; (block = profile_map_next(&recorder->blocks, block));)
+        account(block, RESTORED);
 }
 
 static void enter(void)
@@ -201,7 +110,7 @@ static void enter(void)
         leave_parent();
 }
 
-void recorder_unlock(void)
+static void leave(void)
 {
     lock_release(&recorder->lock);
 }
@@ -210,31 +119,31 @@ void recorder_unlock(void)
  * first block goes, by which time the program has also touched its blocks. */
 static bool is_at_new_peak(void)
 {
-    uint64_t live = recorder->process->live, last = recorder->measured_peak;
-    return live == recorder->process->peak && live > last + last / PEAK_SHARE + LEAST_PEAK_RISE;
+    uint64_t live = writer->process->live, last = recorder->measured_peak;
+    return live == writer->process->peak && live > last + last / PEAK_SHARE + LEAST_PEAK_RISE;
 }
 
 static bool is_stale(void)
 {
-    uint64_t live = recorder->process->live, last = recorder->measured_live;
+    uint64_t live = writer->process->live, last = recorder->measured_live;
     uint64_t less = live < last ? live : last, change = live + last - 2 * less;
     return change > less / CHANGE_SHARE + LEAST_CHANGE ||
            os_milliseconds() - recorder->measured_at >= MEASURING_MILLISECONDS;
 }
 
 /* With the lock held, which it releases. `live` is the estimate that goes with the heap's state. */
-static void measure_and_unlock(uint64_t live)
+static void measure_and_leave(uint64_t live)
 {
     KEEP_ERRNO;
-    struct profile_process *process = recorder->process;
+    struct profile_process *process = writer->process;
     bool is_peak = live >= recorder->measured_peak;
     struct profile_memory memory = {
-        .profiler = process->index_bytes + (recorder->table->is_for_tree ? 0 : recorder->end),
+        .profiler = process->index_bytes + (writer->table->is_for_tree ? 0 : writer->end),
         .milliseconds = recorder->measured_at = os_milliseconds(),
     };
     recorder->measured_live = live;
     recorder->measured_peak = is_peak ? live : recorder->measured_peak;
-    recorder_unlock();
+    leave();
 
     recorder->heap.measure(&memory);
     memory.resident = resident_bytes("/proc/self/status", RESIDENT_NOW);
@@ -242,91 +151,36 @@ static void measure_and_unlock(uint64_t live)
     process->latest = memory;
     if (is_peak)
         process->near_peak = memory;
-    recorder_unlock();
+    leave();
 }
 
 void recorder_measure(void)
 {
     enter();
-    if (recorder->table && recorder->table->has_stacks && enrol())
-        measure_and_unlock(recorder->process->live);
+    if (writer->table && writer->table->has_stacks && writer_enrol(writer))
+        measure_and_leave(writer->process->live);
     else
-        recorder_unlock();
+        leave();
 }
 
-static uint32_t find_record(uint64_t hash)
+/* exit may be called from a signal handler that interrupted the heap, with one of its locks held.
+ */
+void recorder_measure_at_exit(void)
 {
-    const struct indexed_record *known = profile_map_find(&recorder->records, hash | 1);
-    return known ? known->offset : 0;
+    if (lock_comes_free(&recorder->lock) && recorder->heap.can_measure())
+        recorder_measure();
 }
 
-static void *add_record(uint64_t hash, size_t bytes, uint32_t *offset)
-{
-    void *record = append(bytes, offset);
-    if (record)
-        profile_map_add(&recorder->records, &(struct indexed_record){hash | 1, *offset});
-    return record;
-}
-
-static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t count)
-{
-    for (size_t done = 0; done < count; done += sizeof(uint64_t)) {
-        uint64_t word = 0;
-        memcpy(&word, (const char *)bytes + done,
-               count - done < sizeof word ? count - done : sizeof word);
-        hash = profile_hash(hash, word);
-    }
-    return hash;
-}
-
-/* Apart, so that only a new module takes a path's worth of the program's stack. */
-__attribute__((noinline)) static uint32_t add_module(const struct loaded_object *object,
-                                                     uint64_t hash)
-{
-    char path[PATH_MAX];
-    uint32_t offset;
-    object_path(object, path);
-    size_t path_bytes = strlen(path) + 1;
-    struct profile_module *module = add_record(hash, sizeof *module + path_bytes, &offset);
-    if (!module)
-        return 0;
-    memcpy(module->path, path, path_bytes);
-    if (object->build_id && object->build_id_bytes <= sizeof module->build_id) {
-        module->build_id_bytes = (uint8_t)object->build_id_bytes;
-        memcpy(module->build_id, object->build_id, object->build_id_bytes);
-    }
-    return offset;
-}
-
-/* By name and build, since another library may be loaded where this one was. */
 static uint32_t module_for(const struct loaded_object *object)
 {
-    uint64_t hash = hash_bytes(UINT64_MAX, object->build_id, object->build_id_bytes);
-    hash = object->name ? hash_bytes(hash, object->name, strlen(object->name)) : hash;
     enter();
-    uint32_t module = find_record(hash);
-    if (!module && enrol())
-        module = add_module(object, hash);
-    recorder_unlock();
+    uint32_t module = writer_module(writer, object);
+    leave();
     return module;
 }
 
-struct stack {
-    size_t depth;
-    struct profile_frame frames[PROFILE_MOST_FRAMES];
-};
-
-/* A table that is filling up takes shorter stacks, so that a late leak still gets a name. */
-static size_t allowed_depth(struct profile_table *table)
-{
-    uint32_t room = table->bytes - table->used;
-    if (room > table->bytes / 2)
-        return PROFILE_MOST_FRAMES;
-    table->has_overflowed = true;
-    return room > table->bytes / 8 ? 8 : 2;
-}
-
-static void capture(struct stack *stack, const void *caller, size_t most)
+/* With no lock held, since the unwinder may allocate, or wait for the dynamic linker. */
+static void capture(struct call_stack *stack, const void *caller, size_t most)
 {
     uintptr_t calls[PROFILE_MOST_FRAMES];
     struct loaded_object object = {0};
@@ -340,44 +194,27 @@ static void capture(struct stack *stack, const void *caller, size_t most)
     }
 }
 
-static uint32_t site_for(const struct stack *stack, size_t align)
-{
-    size_t frame_bytes = stack->depth * sizeof *stack->frames;
-    uint64_t hash = hash_bytes(profile_hash(0, align), stack->frames, frame_bytes);
-    uint32_t offset = find_record(hash);
-    struct profile_site *site =
-        offset ? NULL : add_record(hash, sizeof *site + frame_bytes, &offset);
-    if (site) {
-        site->align = align;
-        site->depth = (uint32_t)stack->depth;
-        memcpy(site->frames, stack->frames, frame_bytes);
-        site->older = recorder->newest_site;
-        recorder->process->newest_site = recorder->newest_site = offset;
-    }
-    return offset;
-}
-
 void recorder_add(struct recorded_block block, size_t align, const void *caller)
 {
     KEEP_ERRNO;
-    struct stack stack;
+    struct call_stack stack;
     stack.depth = 0;
     enter();
-    bool has_stacks = enrol() && recorder->table->has_stacks;
+    bool has_stacks = writer_enrol(writer) && writer->table->has_stacks;
     if (has_stacks) {
-        size_t most = allowed_depth(recorder->table);
-        recorder_unlock();
+        size_t most = writer_allowed_depth(writer);
+        leave();
         capture(&stack, caller, most);
         enter();
     }
-    if (recorder->process) {
-        block.site = site_for(&stack, align);
+    if (writer->process) {
+        block.site = writer_site(writer, &stack, align);
         keep(&block, ADDED);
     }
     if (has_stacks && is_stale())
-        measure_and_unlock(recorder->process->live);
+        measure_and_leave(writer->process->live);
     else
-        recorder_unlock();
+        leave();
 }
 
 struct recorded_block recorder_remove(const void *block)
@@ -385,18 +222,18 @@ struct recorded_block recorder_remove(const void *block)
     enter();
     struct recorded_block *found = profile_map_find(&recorder->blocks, (uintptr_t)block);
     if (!found) {
-        recorder_unlock();
+        leave();
         return (struct recorded_block){0};
     }
     struct recorded_block removed = *found;
-    uint64_t live = recorder->process->live;
-    bool is_due = recorder->table->has_stacks && (is_at_new_peak() || is_stale());
+    uint64_t live = writer->process->live;
+    bool is_due = writer->table->has_stacks && (is_at_new_peak() || is_stale());
     profile_map_remove(&recorder->blocks, found);
     account(&removed, REMOVED);
     if (is_due)
-        measure_and_unlock(live);
+        measure_and_leave(live);
     else
-        recorder_unlock();
+        leave();
     return removed;
 }
 
@@ -404,12 +241,12 @@ void recorder_restore(struct recorded_block block)
 {
     enter();
     keep(&block, RESTORED);
-    recorder_unlock();
+    leave();
 }
 
 void recorder_count(size_t align, size_t asked, size_t given)
 {
-    struct histogram *histogram = recorder->table ? profile_table_histogram(recorder->table) : NULL;
+    struct histogram *histogram = writer->table ? profile_table_histogram(writer->table) : NULL;
     if (histogram)
         histogram_add(histogram, align, asked, given);
 }
@@ -423,20 +260,18 @@ bool recorder_start(struct profile_table *table, struct recorder_heap heap)
     *is_same_process = true;
     recorder->is_same_process = is_same_process;
     recorder->heap = heap;
-    recorder->table = table;
-    recorder->records.entry_bytes = sizeof(struct indexed_record);
+    *writer = writer_start(table, heap.min_align);
     recorder->blocks.entry_bytes = sizeof(struct recorded_block);
     recorder->pid = getpid();
     if (table->has_stacks)
-        enrol();
+        writer_enrol(writer);
     return true;
 }
 
-struct profile_table *recorder_lock(const struct profile_process **process)
+const struct profile_process *recorder_process(const struct profile_table **table)
 {
-    enter();
-    *process = recorder->process;
-    return recorder->table;
+    *table = writer->table;
+    return *recorder->is_same_process ? writer->process : NULL;
 }
 
 void recorder_with_lock(void (*act)(struct lock *))
@@ -447,6 +282,6 @@ void recorder_with_lock(void (*act)(struct lock *))
 /* An earlier handler may have allocated, and so left already. */
 void recorder_leave_parent(void)
 {
-    if (recorder->table && (recorder->pid != getpid() || !*recorder->is_same_process))
+    if (writer->table && (recorder->pid != getpid() || !*recorder->is_same_process))
         leave_parent();
 }

@@ -12,6 +12,7 @@ struct recorder_heap {
     size_t min_align;
     size_t (*good_size)(size_t align, size_t size); /* whatever `min_align` is */
     void (*measure)(struct profile_memory *memory); /* live, cached, fragmented and kept */
+    bool (*can_measure)(void); /* false if this thread may hold one of its locks */
 };
 
 struct recorded_block {
@@ -38,13 +39,12 @@ void recorder_count(size_t align, size_t asked, size_t given);
 
 /* Notes where the process's memory is now. Adding and removing do so every now and then. */
 void recorder_measure(void);
+void recorder_measure_at_exit(void);
 
-/* The table and, unless it has recorded nothing, this process's record; NULL if a fork lost the
- * table. The records then stay still until recorder_unlock. */
-struct profile_table *recorder_lock(const struct profile_process **process);
-void recorder_unlock(void);
+/* This process's record and its table; NULL if it has recorded nothing. It takes no lock. */
+const struct profile_process *recorder_process(const struct profile_table **table);
 
-/* For fork: takes or releases the lock, which comes before all of the heap's. */
+/* Takes or releases the lock that keeps the records still. It comes before all of the heap's. */
 void recorder_with_lock(void (*act)(struct lock *));
 
 /* For the child of a fork. */

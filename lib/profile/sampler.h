@@ -19,11 +19,11 @@ struct sampler {
     uint32_t after_point[SAMPLER_STREAMS];  /* from the point to its interval's end */
 };
 
-/* Every allocation pays for this hash. Only the caller's low bits count, which are the same
- * wherever its file is loaded. */
-static inline size_t sampler_stream(const void *caller, size_t bytes)
+/* `quanta` is the block's size over 16. Every allocation pays for this hash. Only the caller's low
+ * bits count, which are the same wherever its file is loaded. */
+static inline size_t sampler_stream(const void *caller, size_t quanta)
 {
-    return ((uintptr_t)caller + bytes / 16 + bytes / 16 / SAMPLER_STREAMS) % SAMPLER_STREAMS;
+    return ((uintptr_t)caller + quanta + quanta / SAMPLER_STREAMS) % SAMPLER_STREAMS;
 }
 
 /* How many blocks this one stands for; mostly 0. `bytes` is under `interval`. */

@@ -108,17 +108,15 @@ __attribute__((constructor)) static void warm_unwinder(void)
 
 static void print_report(struct report_output *output)
 {
-    const struct profile_process *process;
-    const struct profile_table *table = recorder_lock(&process);
-    size_t length = 0;
-    if (process) {
-        struct report_subject subject = {process->name, process->pid,
-                                         resident_bytes("/proc/self/status", RESIDENT_PEAK)};
-        length = report_format(table, subject, output->is_json, output->text);
-    }
-    recorder_unlock();
+    const struct profile_table *table;
+    const struct profile_process *process = recorder_process(&table);
+    if (!process)
+        return;
+    struct report_subject subject = {process->name, process->pid,
+                                     resident_bytes("/proc/self/status", RESIDENT_PEAK)};
+    size_t length = report_format(table, subject, output->is_json, output->text);
     const struct log_file *log_file = &output->log_file;
-    if (length && !log_file_write(log_file, output->text, length) && !log_file->is_descriptor)
+    if (!log_file_write(log_file, output->text, length) && !log_file->is_descriptor)
         message_print("cannot write the report to %.160s: %s", log_file->path, strerror(errno));
 }
 
@@ -128,7 +126,8 @@ __attribute__((destructor(101))) static void finish_session(void)
     if ((!session->has_stacks && !session->output) ||
         atomic_exchange(&session->finished_in, getpid()) == getpid())
         return;
-    recorder_measure();
+    if (session->has_stacks)
+        recorder_measure_at_exit();
     if (session->output)
         print_report(session->output);
 }
@@ -136,26 +135,26 @@ __attribute__((destructor(101))) static void finish_session(void)
 /* The file is the table as far as it is used, with a header that names only this process. */
 static bool write_table(int fd)
 {
-    const struct profile_process *process;
-    const struct profile_table *table = recorder_lock(&process);
-    bool is_written = false;
+    const struct profile_table *table;
+    const struct profile_process *process = recorder_process(&table);
     errno = ENOMEM;
-    if (process) {
-        uint32_t used = table->used;
-        struct profile_table header = {
-            .magic = PROFILE_MAGIC,
-            .bytes = used,
-            .interval = table->interval,
-            .has_stacks = true,
-            .has_overflowed = table->has_overflowed,
-            .used = used,
-            .newest_process = (uint32_t)((uintptr_t)process - (uintptr_t)table),
-            .process_count = 1,
-        };
-        is_written = write_whole(fd, &header, sizeof header) &&
-                     write_whole(fd, table + 1, used - sizeof header);
-    }
-    recorder_unlock();
+    if (!process)
+        return false;
+    recorder_with_lock(lock_acquire);
+    uint32_t used = table->used;
+    struct profile_table header = {
+        .magic = PROFILE_MAGIC,
+        .bytes = used,
+        .interval = table->interval,
+        .has_stacks = true,
+        .has_overflowed = table->has_overflowed,
+        .used = used,
+        .newest_process = (uint32_t)((uintptr_t)process - (uintptr_t)table),
+        .process_count = 1,
+    };
+    bool is_written =
+        write_whole(fd, &header, sizeof header) && write_whole(fd, table + 1, used - sizeof header);
+    recorder_with_lock(lock_release);
     return is_written;
 }
 

@@ -1,9 +1,11 @@
 /* host PLUGIN...          loads, runs and unloads each in turn
- * host --stress PLUGIN    forks while other threads load it, and walk the loaded files */
+ * host --stress PLUGIN    forks while other threads load it, and walk the loaded files
+ * host --exit             exits from a signal handler, while it allocates */
 #include <dlfcn.h>
 #include <err.h>
 #include <link.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -67,6 +69,25 @@ static void stress(char *path)
     pthread_join(allocator, NULL);
 }
 
+static void exit_on_signal(int number)
+{
+    (void)number;
+    exit(EXIT_SUCCESS); /* NOLINT(bugprone-signal-handler): many programs do */
+}
+
+/* Only a process that has had threads waits for locks. */
+static void allocate_until_signalled(void)
+{
+    pthread_t thread;
+    is_done = true;
+    pthread_create(&thread, NULL, keep_allocating, NULL);
+    pthread_join(thread, NULL);
+    signal(SIGALRM, exit_on_signal);
+    ualarm(2000, 0);
+    for (;;)
+        allocate_under_mutex();
+}
+
 __attribute__((noinline)) static void run_plugin(const char *path)
 {
     void *plugin = dlopen(path, RTLD_NOW);
@@ -79,6 +100,8 @@ int main(int argc, char **argv)
 {
     if (!strcmp(argv[1], "--stress"))
         stress(argv[2]);
+    else if (!strcmp(argv[1], "--exit"))
+        allocate_until_signalled();
     else
         for (int i = 1; i < argc; i++)
             run_plugin(argv[i]);

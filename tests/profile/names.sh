@@ -30,6 +30,14 @@ never_deadlocks() {
     "$snug" profile --sample 1 -o /dev/null "$host" --stress "$scratch/Cart.so"
 }
 
+# About half of the signals come while a lock is held.
+exits_from_a_signal_handler() {
+    for _ in {1..8}; do
+        timeout 200 env SNUG_PROFILE=1k LD_PRELOAD="$library" "$host" --exit
+        timeout 200 env SNUG_REPORT=stderr LD_PRELOAD="$library" "$host" --exit 2>&1 | grep '^snug report'
+    done
+}
+
 unwinds_a_distributions_program() {
     profile perl -e '$text = "x" x (8 << 20 | @ARGV)'
     holds '.sites[0].stack | index("Perl_sv_grow") < index("perl_run") and .[-1] == "main"'
@@ -71,7 +79,7 @@ names_the_caller_without_an_unwinder() {
 
 reads_a_32_bit_program() {
     MAKEFLAGS='' make -s snug.c
-    $CC -m32 -O1 -DSNUG_MALLOC -c snug.c -o "$scratch/snug32.o"
+    $CC -m32 -DSNUG_MALLOC -c snug.c -o "$scratch/snug32.o"
     $CC -m32 "${flags[@]}" -static-libgcc -Wl,-u,_Unwind_Backtrace \
         "$sources/planted.c" "$scratch/snug32.o" -o "$scratch/planted32"
     profile --sample 1 "$scratch/planted32" nodes
@@ -85,6 +93,14 @@ distrusts_a_replaced_file() {
     holds '.sites[0].stack[0] | startswith("replaced+0x")'
     profile sh -c '"$0" "$1"; rm "$0"' "$scratch/replaced" "$scratch/Cart.so" 2>"$scratch/err"
     grep -F "no names from $scratch/replaced: No such file" "$scratch/err"
+}
+
+names_a_running_program_that_was_replaced() {
+    cp "$planted" "$scratch/upgraded"
+    SNUG_PROFILE=on LD_PRELOAD=$library awaiting "$scratch/upgraded" leak await
+    cp --remove-destination "$host" "$scratch/upgraded"
+    profile --pid "$inner"
+    leaked leak 2
 }
 
 keeps_names_as_text() {
@@ -105,6 +121,7 @@ if type -P clang++ >/dev/null; then
     check "the same from clang" names_plugins clang++
 fi
 check "no deadlock with the dynamic linker or fork" never_deadlocks
+check "no deadlock if a signal handler exits" exits_from_a_signal_handler
 check "a distribution's program" unwinds_a_distributions_program
 check "a stripped program gives addresses" gives_addresses_when_stripped
 check "separate debug information is found" follows_a_debug_link
@@ -117,5 +134,6 @@ if build_program other -m32 <<<'int main(void) { return 0; }' 2>/dev/null; then
     check "a 32-bit program" reads_a_32_bit_program
 fi
 check "a file that was replaced or removed gives addresses" distrusts_a_replaced_file
+check "a running program that was replaced keeps its names" names_a_running_program_that_was_replaced
 check "names stay text" keeps_names_as_text
 finish

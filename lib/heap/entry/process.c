@@ -50,6 +50,23 @@ void process_unlock_all(void)
     lock_release(&threads->lock);
 }
 
+static void note_if_stuck(struct lock *lock)
+{
+    process->has_stuck_lock = process->has_stuck_lock || !lock_comes_free(lock);
+}
+
+bool process_can_lock_all(void)
+{
+    while (!lock_try(&threads->lock))
+        if (!lock_comes_free(&threads->lock))
+            return false;
+    process->has_stuck_lock = false;
+    for_each_inner_lock(note_if_stuck);
+    bool can_lock = !process->has_stuck_lock;
+    lock_release(&threads->lock);
+    return can_lock;
+}
+
 /* The spans that other threads had with the kernel are lost to the child. */
 void process_forget_other_threads(void)
 {

@@ -7,6 +7,7 @@
 struct process {
     struct lock lock;
     atomic_bool started;
+    bool has_stuck_lock; /* under the threads' lock */
 };
 
 PROCESS_WIDE extern struct process snug_private_process;
@@ -23,6 +24,9 @@ static inline void process_start(void)
 /* Takes and releases every lock of the heap. */
 void process_lock_all(void);
 void process_unlock_all(void);
+
+/* False if a lock stays held, as it does if a signal handler has interrupted its holder. */
+bool process_can_lock_all(void);
 
 /* For the child of a fork, with every lock held. */
 void process_forget_other_threads(void);

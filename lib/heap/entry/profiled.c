@@ -27,7 +27,7 @@ static void measure(struct profile_memory *memory)
 void profiled_start(void)
 {
     KEEP_ERRNO;
-    struct recorder_heap heap = {settings->min_align, size_at, measure};
+    struct recorder_heap heap = {settings->min_align, size_at, measure, process_can_lock_all};
     settings_set_interval(session_start(settings->session, heap));
 }
 
@@ -35,7 +35,7 @@ uint32_t profiled_weight(struct request request, size_t bytes)
 {
     if (bytes >= settings->interval)
         return 1;
-    size_t stream = sampler_stream(request.caller, bytes);
+    size_t stream = sampler_stream(request.caller, bytes / QUANTUM);
     struct cache *cache = threads_own_cache();
     if (cache)
         return sampler_draw(&cache->sampler, stream, bytes, settings->interval);
@@ -62,8 +62,8 @@ void profiled_note(struct request request, const void *block, size_t bytes, uint
 {
     struct recorded_block record = {
         .address = (uintptr_t)block, .weight = weight, .asked = request.size, .given = bytes};
-    recorder_count(request.align, request.size, bytes);
     recorder_add(record, request.align, request.caller);
+    recorder_count(request.align, request.size, bytes);
 }
 
 bool snug_write_profile(const char *path)

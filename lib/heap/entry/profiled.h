@@ -20,15 +20,16 @@ struct request {
 void profiled_start(void);
 
 /* The fast path for a block that is no sample. */
-SNUG_FAST bool profiled_pop(size_t size_class, size_t bytes, const void *caller, void **block)
+SNUG_FAST bool profiled_pop(size_t size_class, size_t quanta, const void *caller, void **block)
 {
     if (SNUG_UNLIKELY(snug_private_stacks == &snug_private_no_stacks))
         return false;
     struct cache *cache = (struct cache *)snug_private_stacks;
-    uint32_t *left = &cache->sampler.before_point[sampler_stream(caller, bytes)];
+    uint32_t *left = &cache->sampler.before_point[sampler_stream(caller, quanta)];
+    uint32_t bytes = (uint32_t)(quanta * QUANTUM);
     if (SNUG_UNLIKELY(*left < bytes) || !snug_pop(size_class, block))
         return false;
-    *left -= (uint32_t)bytes;
+    *left -= bytes;
     return true;
 }
 
@@ -42,7 +43,7 @@ SNUG_FAST bool profiled_try_small(struct request request, void **block)
     if (last_byte >= LINEAR_BYTES)
         __builtin_unreachable();
     size_t size_class = size_class_of(QUANTUM, last_byte);
-    return profiled_pop(size_class, size_class * QUANTUM, request.caller, block);
+    return profiled_pop(size_class, size_class, request.caller, block);
 }
 
 SNUG_FAST bool profiled_try_allocate(struct request request, void **block)
@@ -52,7 +53,7 @@ SNUG_FAST bool profiled_try_allocate(struct request request, void **block)
     if (last_byte >= settings->counted_sizes)
         return false;
     size_t size_class = size_class_of(align, last_byte);
-    return profiled_pop(size_class, size_class_bytes(size_class), request.caller, block);
+    return profiled_pop(size_class, size_class_bytes(size_class) / QUANTUM, request.caller, block);
 }
 
 /* The rest are for a heap with a sampling interval. */
