@@ -63,6 +63,17 @@ test_a_member_moves_into_the_tail_of_a_base() {
         .declaration != null)]' family.hpp --type Fills --reorder "${on_x86_64[@]}")"
 }
 
+test_an_empty_member_takes_no_room() {
+    cat >shared.hpp <<'END'
+struct Empty {};
+union Maybe { [[no_unique_address]] Empty e; Maybe() {} };
+struct s { long l; [[no_unique_address]] Empty e; };
+struct t { long l; [[no_unique_address]] Maybe m; };
+END
+    expect $'[8,0,null]\n[8,0,null]' "$(query '.[] | [.size, .members[1].bit_size, .unsupported]' \
+        shared.hpp --type s --type t --cc g++ -- -m64)"
+}
+
 test_templates() {
     expect '["struct Box<long int>",24,16,null]' "$(query '.[] | [.type, .size, .best.size, .best.declaration]' \
         family.hpp --type Box --reorder --cc g++ -- -m64)"

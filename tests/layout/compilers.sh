@@ -55,6 +55,14 @@ command_agrees_under_flags() {
     done
 }
 
+# --reorder compiles every order, so a size that is claimed without it must be the same.
+claims_are_true() {
+    "$oracle" x86_64-linux-gnu usual 2 400 header >records.h
+    local claims='.[] | [.type, .best.size]'
+    expect "$(query "$claims" --cc gcc records.h --reorder -- "$@")" \
+        "$(query "$claims" --cc gcc records.h --summary -- "$@")"
+}
+
 avr_rules=$( (($(avr-gcc -dumpversion | cut -d. -f1) < 10)) && echo old-avr || echo usual)
 
 for flags in -m64 -m32 "-m32 -malign-double" -fpack-struct -fpack-struct=4 -mms-bitfields \
@@ -62,6 +70,9 @@ for flags in -m64 -m32 "-m32 -malign-double" -fpack-struct -fpack-struct=4 -mms-
     # shellcheck disable=SC2086
     check "the command with stray pragmas and $flags" command_agrees_under_flags $flags
 done
+
+check "the savings claimed" claims_are_true -m64
+check "the savings claimed with -mms-bitfields" claims_are_true -m64 -mms-bitfields
 
 check "gcc on x86_64-linux-gnu" engine_agrees x86_64-linux-gnu usual gcc -m64
 check "gcc on i386-linux-gnu" engine_agrees i386-linux-gnu usual gcc -m32

@@ -34,7 +34,7 @@ struct fit {
     const snug_target *rules; /* NULL if none was found */
     snug_type type;
     uint32_t least_pack; /* the lowest #pragma pack that fits as well as type.pack does */
-    bool is_loose;       /* some alignments are only upper bounds */
+    bool is_loose;       /* so another order may not have the size that it gives */
 };
 
 struct record {

@@ -108,11 +108,12 @@ void debug_bases_settle(struct debug_record *read, Scratch *scratch)
             member->role == ROLE_BASE ? part && part->has_vtable : member->role != ROLE_FIELD;
         if (part && read->is_cxx && !record->is_union &&
             (member->place.bit_size || member->follows_fields)) {
-            /* Only [[no_unique_address]] lets a field share its room. */
-            bool is_empty = part->data_size == 0;
-            bool shares = member->role != ROLE_FIELD ? is_empty || !part->is_plain
-                                                     : is_empty && member->place.bit_offset < end;
-            if (shares || (member->role != ROLE_VIRTUAL_BASE && is_overlapped(record, i)))
+            /* Only [[no_unique_address]] lets a field share its room, and only if it is empty can
+             * it start inside earlier data. */
+            bool gives_tail = member->role != ROLE_FIELD && (!part->data_size || !part->is_plain);
+            if (member->role == ROLE_FIELD && member->place.bit_offset < end)
+                member->place.bit_size = 0;
+            else if (gives_tail || (member->role != ROLE_VIRTUAL_BASE && is_overlapped(record, i)))
                 member->place.bit_size = 8 * part->data_size;
         }
         read->members[i].lacks_offset = member->follows_fields;

@@ -206,21 +206,23 @@ static uint64_t align_members(struct fitter *fitter, struct debug_record *read, 
     return strictest;
 }
 
-/* GNU rules could give the same figures by chance, and then be wrong about another order. */
-static void choose_rules(struct debug_record *read, Scratch *scratch)
+/* GNU rules could give the same figures by chance, and then be wrong about another order. GCC's
+ * version of Microsoft's is not exact either, so true makes the fit a loose one. */
+static bool adopt_microsoft_rules(struct debug_record *read, Scratch *scratch)
 {
     if (!read->is_ms_struct || !record_has_bit_fields(&read->record))
-        return;
+        return false;
     snug_target *rules = scratch_keep(scratch, g_memdup2(read->rules, sizeof *rules));
     rules->rules = SNUG_RULES_MICROSOFT;
     read->rules = rules;
+    return true;
 }
 
 static void fit_record(struct fitter *fitter, struct debug_record *read, uint32_t outer_pack)
 {
     struct record *record = &read->record;
     read->fitted = fitter->round;
-    choose_rules(read, fitter->scratch);
+    bool is_ms_struct = adopt_microsoft_rules(read, fitter->scratch);
     uint64_t bound = align_members(fitter, read, outer_pack) | record->layout.size;
     snug_layout layout;
     g_autoptr(GPtrArray) scratch = scratch_new();
@@ -230,7 +232,7 @@ static void fit_record(struct fitter *fitter, struct debug_record *read, uint32_
     record->fit = (struct fit){0};
     for (int is_loose = 0; can_fit && is_loose <= 1 && !record->fit.rules; is_loose++) {
         record->fit.type = describe(read, is_loose, fitter->scratch);
-        record->fit.is_loose = is_loose;
+        record->fit.is_loose = is_loose || is_ms_struct;
         if (find_packing(read, &record->fit.type, outer_pack, &layout, places))
             record->fit.rules = read->rules;
     }

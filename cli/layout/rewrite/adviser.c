@@ -53,7 +53,7 @@ static void advise(struct adviser *adviser, struct record *record)
         advice->after = NULL;
         advice->obstacle =
             "its constructors may depend on the order, and snug has not seen them all";
-    } else if (adviser->options->reorder && record->syntax) {
+    } else if ((adviser->options->reorder || record->fit.is_loose) && record->syntax) {
         propose(adviser, record);
     } else if (adviser->options->reorder) {
         advice->obstacle = pattern           ? "the order is that of every instance of its template"
@@ -77,4 +77,10 @@ void adviser_run(const GPtrArray *records, const struct syntax *syntax, GHashTab
         advise(&adviser, records->pdata[i]);
     sources_clear(&adviser.sources);
     trial_run(syntax, selection, proposals, scratch);
+    /* Without --reorder, the declarations were only written to test the sizes of loose fits. */
+    for (guint i = 0; i < records->len && !selection->options->reorder; i++) {
+        struct advice *advice = ((struct record *)records->pdata[i])->advice;
+        if (advice)
+            advice->declaration = NULL;
+    }
 }
