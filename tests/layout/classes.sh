@@ -103,6 +103,20 @@ END
     expect '[16,true]' "$(alone --json ordered.hpp --type listed --reorder "${on_x86_64[@]}" | jq -c "$verdict")"
 }
 
+test_no_member_is_read_before_it_is_set_through_another() {
+    cat >lent.hpp <<'END'
+char fill(char *);
+struct written { char n; char ok; long pad; char c; long wide; char m; written() : c(fill(&n)), wide(n) {} };
+struct aliased { char &alias; char n; long wide; char m; aliased() : alias(n), n(1), wide(alias) {} };
+struct kept { char a; kept *self; char n; long wide; char m; kept() : self(this), n(1), wide(self->n) {} };
+struct only_read { char n; long wide; char m; only_read() : n(1), wide(n), m(n) {} };
+END
+    # shellcheck disable=SC2016
+    expect $'[24,true]\n[24,true]\n[24,true]\n[16,true]' "$(query '.[].best | .order as $order
+        | [.size, all("n", "c"; . as $set | $order | (index($set) // 0) <= index("wide"))]' \
+        lent.hpp --reorder "${on_x86_64[@]}")"
+}
+
 test_no_order_is_offered_for_a_constructor_that_is_elsewhere() {
     echo 'struct s { char n; long wide; char m; s(); };' >s.hpp
     echo '#include "s.hpp"' | tee user.cc >s.cc

@@ -2,10 +2,15 @@
 
 #include "read/cursor.h"
 
+/* What a member's initialisers do with the others. To lend is to hand on `this`, or a member in a
+ * way that lets it be written, then or later. */
+enum { READS = 1, LENDS = 2 };
+
 struct scan {
     GHashTable *indices;  /* from a name to 1 + the index of the member that holds it */
     GHashTable *users_of; /* from a parameter to an array of the members that use it */
     GArray *precedences;
+    guint8 *habits; /* for each member */
     size_t first_field;
     size_t current; /* the member being initialised */
 };
@@ -31,10 +36,41 @@ static void keep_order(struct scan *scan, size_t one, size_t other)
         g_array_append_val(scan->precedences, precedence);
 }
 
-static void follow_all(struct scan *scan)
+static void follow_all(struct scan *scan, size_t member)
 {
-    for (size_t i = scan->first_field; i < scan->current; i++)
-        keep_order(scan, i, scan->current);
+    for (size_t i = scan->first_field; i < member; i++)
+        keep_order(scan, i, member);
+}
+
+static void use_this(struct scan *scan)
+{
+    scan->habits[scan->current] |= READS | LENDS;
+    follow_all(scan, scan->current);
+}
+
+/* An implicit conversion, to a scalar's value or to const, is an unexposed expression. */
+static void use_member(struct scan *scan, size_t member, CXCursor access, CXCursor parent)
+{
+    CXType type = clang_getCanonicalType(clang_getCursorType(access));
+    bool is_scalar = type.kind != CXType_Record && type.kind != CXType_ConstantArray;
+    bool only_reads = parent.kind == CXCursor_UnexposedExpr &&
+                      (is_scalar || clang_isConstQualifiedType(clang_getCursorType(parent)));
+    scan->habits[scan->current] |= only_reads ? READS : READS | LENDS;
+    keep_order(scan, member, scan->current);
+}
+
+/* After a loan, an initialiser that reads one member may depend on any that came before. */
+static void follow_lenders(struct scan *scan, size_t count)
+{
+    bool is_lent = false;
+    for (size_t i = scan->first_field; i < count; i++) {
+        if (is_lent && scan->habits[i])
+            follow_all(scan, i);
+        for (size_t reader = 0; scan->habits[i] & LENDS && reader < i; reader++)
+            if (scan->habits[reader])
+                keep_order(scan, reader, i);
+        is_lent |= scan->habits[i] & LENDS;
+    }
 }
 
 /* One initialiser can move from, or advance, a parameter that the next one uses. */
@@ -64,21 +100,20 @@ static bool is_on_this(CXCursor access)
     return true;
 }
 
-static enum CXChildVisitResult find_reads(CXCursor cursor, CXCursor parent G_GNUC_UNUSED,
-                                          CXClientData data)
+static enum CXChildVisitResult find_reads(CXCursor cursor, CXCursor parent, CXClientData data)
 {
     struct scan *scan = data;
     CXCursor used = clang_getCursorReferenced(cursor);
     if (cursor.kind == CXCursor_MemberRefExpr && is_on_this(cursor)) {
         size_t number = number_of(scan, cursor);
         if (number)
-            keep_order(scan, number - 1, scan->current);
+            use_member(scan, number - 1, cursor, parent);
         else if (used.kind != CXCursor_VarDecl)
-            follow_all(scan);
+            use_this(scan);
         return CXChildVisit_Continue;
     }
     if (cursor.kind == CXCursor_CXXThisExpr)
-        follow_all(scan);
+        use_this(scan);
     if (cursor.kind == CXCursor_DeclRefExpr && used.kind == CXCursor_ParmDecl)
         use_parameter(scan, used);
     return CXChildVisit_Recurse;
@@ -136,8 +171,12 @@ GArray *initialisers_precedences(CXCursor definition, const struct record *recor
     g_autoptr(GHashTable) uses =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     g_autoptr(GArray) precedences = g_array_new(FALSE, FALSE, sizeof(struct precedence));
-    struct scan scan = {indices, uses, precedences, record->base_count, 0};
+    g_autofree guint8 *habits = g_new0(guint8, record->member_count);
+    struct scan scan = {indices, uses, precedences, habits, record->base_count, 0};
     for (size_t i = record->base_count; i < record->member_count; i++)
         index_names(&scan, &record->members[i], i);
-    return scan_class(&scan, definition) ? g_steal_pointer(&precedences) : NULL;
+    if (!scan_class(&scan, definition))
+        return NULL;
+    follow_lenders(&scan, record->member_count);
+    return g_steal_pointer(&precedences);
 }
