@@ -20,26 +20,9 @@ struct study {
     bool may_skim;
 };
 
-G_GNUC_PRINTF(2, 3) static void say(struct analysis *analysis, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *line = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    text_append_lines(analysis->messages, line);
-}
-
 static bool wants_advice(const struct options *options)
 {
     return options->reorder || options->check || options->summary;
-}
-
-static GPtrArray *with_inner(const GPtrArray *records)
-{
-    GPtrArray *all = g_ptr_array_new();
-    for (guint i = 0; i < records->len; i++)
-        record_list_with_inner(records->pdata[i], all);
-    return all;
 }
 
 static void refit(struct study *study)
@@ -47,8 +30,7 @@ static void refit(struct study *study)
     fit_records(study->analysis->records, ++study->fits, study->analysis->scratch);
 }
 
-/* With no packing anywhere, an alignment follows from the members, and the compiler is not asked.
- */
+/* With no packing anywhere, alignments follow from the members, and nothing need be asked. */
 static void settle_alignments(struct study *study, bool may_pack)
 {
     struct analysis *analysis = study->analysis;
@@ -90,8 +72,9 @@ static void note_template(struct analysis *analysis, const struct found *found)
 {
     unsigned line;
     clang_getExpansionLocation(clang_getCursorLocation(found->definition), NULL, &line, NULL, NULL);
-    say(analysis, "%s:%u: note: %s is a template, and only its instances have a layout",
-        analysis->input.path, line, found->name);
+    text_append_lines(analysis->messages,
+                      "%s:%u: note: %s is a template, and only its instances have a layout",
+                      analysis->input.path, line, found->name);
 }
 
 /* A compiler describes no template that lacks instances, no type in a function that it drops, and
@@ -167,7 +150,7 @@ static bool read_compiled(struct study *study)
         refit(study);
         settle_alignments(study, may_pack);
     } else {
-        text_append_lines(analysis->messages, errors->str);
+        text_append_lines(analysis->messages, "%s", errors->str);
     }
     if (parser)
         g_thread_join(parser);
@@ -182,7 +165,7 @@ static bool study_compiled(struct study *study, bool may_repeat)
     struct input *input = &analysis->input;
     if (!read_compiled(study))
         return false;
-    g_autoptr(GPtrArray) all = with_inner(analysis->records);
+    g_autoptr(GPtrArray) all = records_with_inner(analysis->records);
     if (!input->toolchain->libclang.command ||
         !(analysis->selection.named || needs_syntax(study, all)))
         return true;
@@ -233,15 +216,15 @@ static bool study_source(struct study *study)
     const struct toolchain *toolchain = input->toolchain;
     g_autoptr(GError) error = NULL;
     if (!input_load(input, &error)) {
-        say(study->analysis, "snug layout: %s", error->message);
+        text_append_lines(study->analysis->messages, "snug layout: %s", error->message);
         return false;
     }
     if (toolchain->compiler.command ? study_compiled(study, true) : study_parsed(study))
         return true;
     bool may_be_cxx = !toolchain->is_cxx && !g_str_has_suffix(input->path, ".c");
-    say(study->analysis, "snug layout: %s does not compile as %s for %s%s", input->path,
-        toolchain->is_cxx ? "C++" : "C", toolchain->name,
-        may_be_cxx ? " (if it is C++, add -- -x c++)" : "");
+    text_append_lines(study->analysis->messages, "snug layout: %s does not compile as %s for %s%s",
+                      input->path, toolchain->is_cxx ? "C++" : "C", toolchain->name,
+                      may_be_cxx ? " (if it is C++, add -- -x c++)" : "");
     return false;
 }
 
@@ -251,7 +234,7 @@ static bool study_object(struct study *study)
     const char *trouble = debug_info_read(analysis->input.path, NULL, &analysis->selection,
                                           analysis->scratch, analysis->records);
     if (trouble)
-        say(analysis, "snug layout: %s: %s", analysis->input.path, trouble);
+        text_append_lines(analysis->messages, "snug layout: %s: %s", analysis->input.path, trouble);
     refit(study);
     settle_alignments(study, true);
     return !trouble;
@@ -272,7 +255,7 @@ void analysis_run(struct analysis *analysis)
     if (analysis->failed)
         g_ptr_array_set_size(analysis->records, 0);
     ignoring_mark(analysis->records, input->toolchain ? input : NULL);
-    g_autoptr(GPtrArray) all = with_inner(analysis->records);
+    g_autoptr(GPtrArray) all = records_with_inner(analysis->records);
     if (wants_advice(options))
         adviser_run(all, study.syntax.unit.tu ? &study.syntax : NULL, templates,
                     &analysis->selection, analysis->scratch);

@@ -98,12 +98,25 @@ void record_count_padding(struct record *record)
     }
 }
 
-void record_list_with_inner(struct record *record, GPtrArray *list)
+static void list_with_inner(struct record *record, GPtrArray *list)
 {
     g_ptr_array_add(list, record);
     for (size_t i = 0; i < record->member_count; i++)
         if (record->members[i].inner)
-            record_list_with_inner(record->members[i].inner, list);
+            list_with_inner(record->members[i].inner, list);
+}
+
+GPtrArray *records_with_inner(const GPtrArray *records)
+{
+    GPtrArray *all = g_ptr_array_new();
+    for (guint i = 0; i < records->len; i++)
+        list_with_inner(records->pdata[i], all);
+    return all;
+}
+
+const snug_type *type_keep(Scratch *scratch, snug_type type)
+{
+    return scratch_keep(scratch, g_memdup2(&type, sizeof type));
 }
 
 const struct record *member_open(const struct member *member, unsigned *depth)

@@ -3,7 +3,7 @@
 #ifndef LAYOUT_RECORD_H
 #define LAYOUT_RECORD_H
 
-#include <glib.h>
+#include "common/scratch.h"
 #include <snug/layout.h>
 
 enum role { ROLE_FIELD, ROLE_BASE, ROLE_VIRTUAL_BASE, ROLE_VTABLE_POINTER };
@@ -88,8 +88,11 @@ uint64_t record_heap_block(const struct record *record, uint64_t size);
 /* Works out every figure for padding from the members' places. Nested records come first. */
 void record_count_padding(struct record *record);
 
-/* Appends the record and the inner ones, at any depth. */
-void record_list_with_inner(struct record *record, GPtrArray *list);
+/* A new list, in which each record is followed by its inner ones, at any depth. */
+GPtrArray *records_with_inner(const GPtrArray *records);
+
+/* A copy that lasts as long as `scratch`. */
+const snug_type *type_keep(Scratch *scratch, snug_type type);
 
 /* The record inside a member that a view shows, when it has `*depth` named levels left to open. */
 const struct record *member_open(const struct member *member, unsigned *depth);

@@ -21,8 +21,12 @@ const char *text_keep_printable(Scratch *scratch, const char *text)
     return scratch_keep(scratch, text_printable(text));
 }
 
-void text_append_lines(GString *messages, const char *text)
+void text_append_lines(GString *messages, const char *format, ...)
 {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     for (char **line = lines; *line && (**line || line[1]); line++) {
         g_autofree char *safe = text_printable(*line);

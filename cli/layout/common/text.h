@@ -13,8 +13,8 @@ bool text_matches(const char *text, const char *patterns);
 /* text_printable's copy, which lasts as long as `scratch`. */
 const char *text_keep_printable(Scratch *scratch, const char *text);
 
-/* Appends each line of `text`, made printable. */
-void text_append_lines(GString *messages, const char *text);
+/* Appends each line of the formatted text, made printable. */
+G_GNUC_PRINTF(2, 3) void text_append_lines(GString *messages, const char *format, ...);
 
 /* The part of `path` that is below `directory`, or NULL if it is elsewhere. */
 const char *path_below(const char *directory, const char *path);

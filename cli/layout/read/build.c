@@ -31,13 +31,12 @@ static Temporary *compile(const struct input *input, const GPtrArray *start, con
     flags_append(command, start);
     if (is_quick)
         skip_functions(input, command);
-    flags_add(command, input->toolchain->compiler.traits.has_dwarf_5 ? "-gdwarf-5" : "-gdwarf-4");
+    const struct target_traits *traits = &input->toolchain->compiler.traits;
+    flags_add(command, traits->has_dwarf_5 ? "-gdwarf-5" : "-gdwarf-4");
     flags_add(command, "-fno-eliminate-unused-debug-types");
-    if (input->toolchain->compiler.traits.is_clang)
-        flags_add(command, "-fstandalone-debug");
-    else /* Strings in place save the assembler a label and a relocation each. */
-        flags_add(command, "-fno-merge-debug-strings");
-    if (!input->toolchain->compiler.traits.is_clang && input->toolchain->is_cxx)
+    /* With GCC, strings in place save the assembler a label and a relocation each. */
+    flags_add(command, traits->is_clang ? "-fstandalone-debug" : "-fno-merge-debug-strings");
+    if (!traits->is_clang && input->toolchain->is_cxx)
         flags_add(command, "-femit-class-debug-always");
     flags_add_words(command, "-w -pipe -c -o");
     flags_add(command, "%s", object);
@@ -45,8 +44,7 @@ static Temporary *compile(const struct input *input, const GPtrArray *start, con
     return compiler_run(command, input->directory, NULL, errors) ? g_steal_pointer(&object) : NULL;
 }
 
-/* Writes text that stands for the input, and has `command` look for its headers beside the input.
- */
+/* Writes a copy of the input, and has `command` look for its headers beside the original. */
 static Temporary *write_copy(const struct input *input, const GArray *edits, GPtrArray *command)
 {
     const char *path = path_resolve(input->path, input->directory);
@@ -98,8 +96,7 @@ static bool header_mentions_packing(const char *name, const char *directory)
     return answer;
 }
 
-/* `listing` is what -H prints: each header, after a dot for each level. It omits those of -include.
- */
+/* `listing` is from -H: each header but those of -include, after a dot for each level. */
 static bool may_ask_for_packing(const struct input *input, const GPtrArray *command, char *listing)
 {
     g_autofree char *flags = flags_join(command);
@@ -193,8 +190,7 @@ static bool withdraw_blamed(GPtrArray *expressions, const char *errors)
 
 void build_ask_alignments(const struct input *input, const GPtrArray *records)
 {
-    /* _Alignof is the alignment as a member, which differs on i386, but it understates a vector's.
-     */
+    /* _Alignof is a member's alignment, which differs on i386, but it understates a vector's. */
     static const char declarations[] =
         "#ifdef __cplusplus\n#define SNUG_ALIGN(...) __alignof__(__VA_ARGS__)\n#else\n"
         "#define SNUG_ALIGN(T) (__alignof__(T) > __BIGGEST_ALIGNMENT__ ? __alignof__(T) : "

@@ -130,7 +130,7 @@ static struct command *read_command(CXCompileCommand recorded)
             flags_add(command->flags, "%s", flag);
         /* The other -f flags with a value tune the optimiser. */
         else if (!text_matches(flag, "-f*=*") || text_matches(flag, "*plugin*|*module*"))
-            complain_once("leaving out %s, which is not known to run and write nothing", flag);
+            complain_once("leaving out %s, which snug does not know to be safe", flag);
     }
     return command;
 }

@@ -42,8 +42,7 @@ static inline struct debug_record *debug_record_of(struct record *record)
 struct debug_reader {
     const struct object *object;
     const struct selection *selection;
-    const struct record
-        *model; /* has the target, compiler and cache line; the compiler may be NULL */
+    const struct record *model; /* its target, cache line and compiler, which may be NULL */
     const snug_target *rules;
     bool is_ms_struct;
     Scratch *scratch;

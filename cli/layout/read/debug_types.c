@@ -1,14 +1,10 @@
 #include "read/debug_types.h"
 
-static const snug_type *keep(struct debug_reader *reader, snug_type type)
-{
-    return scratch_keep(reader->scratch, g_memdup2(&type, sizeof type));
-}
-
 static const snug_type *array_of(struct debug_reader *reader, const snug_type *element,
                                  uint64_t count)
 {
-    return keep(reader, (snug_type){.kind = SNUG_TYPE_ARRAY, .element = element, .count = count});
+    return type_keep(reader->scratch,
+                     (snug_type){.kind = SNUG_TYPE_ARRAY, .element = element, .count = count});
 }
 
 static const snug_type *odd_type(struct debug_reader *reader, struct debug_record *outer,
@@ -16,7 +12,8 @@ static const snug_type *odd_type(struct debug_reader *reader, struct debug_recor
 {
     outer->has_odd_types = true;
     uint64_t align = size ? MIN(size & -size, most_align) : 1;
-    return keep(reader, (snug_type){.kind = SNUG_TYPE_OPAQUE, .size = size, .align = align});
+    return type_keep(reader->scratch,
+                     (snug_type){.kind = SNUG_TYPE_OPAQUE, .size = size, .align = align});
 }
 
 /* The first scalar of that size from `first` to `last`. */
@@ -25,7 +22,7 @@ static const snug_type *scalar(struct debug_reader *reader, struct debug_record 
 {
     for (snug_type_kind kind = first; kind <= last; kind++)
         if (size && reader->rules->scalars[kind].size == size)
-            return keep(reader, (snug_type){.kind = kind});
+            return type_keep(reader->scratch, (snug_type){.kind = kind});
     return odd_type(reader, outer, size, reader->rules->max_align);
 }
 
@@ -80,17 +77,18 @@ static const snug_type *describe(struct debug_reader *reader, struct debug_recor
         return describe_array(reader, outer, type);
     case DW_TAG_atomic_type:
         outer->has_odd_types = true;
-        return keep(reader, (snug_type){.kind = SNUG_TYPE_ATOMIC,
-                                        .element = debug_type_of(reader, outer, type)});
+        return type_keep(
+            reader->scratch,
+            (snug_type){.kind = SNUG_TYPE_ATOMIC, .element = debug_type_of(reader, outer, type)});
     case DW_TAG_pointer_type:
     case DW_TAG_reference_type:
     case DW_TAG_rvalue_reference_type:
     case DW_TAG_unspecified_type: /* nullptr_t */
         return size ? scalar(reader, outer, size, SNUG_TYPE_POINTER, SNUG_TYPE_POINTER)
-                    : keep(reader, (snug_type){.kind = SNUG_TYPE_POINTER});
+                    : type_keep(reader->scratch, (snug_type){.kind = SNUG_TYPE_POINTER});
     case DW_TAG_ptr_to_member_type:
         /* A pointer to a member function also holds an adjustment for `this`. */
-        pointer = keep(reader, (snug_type){.kind = SNUG_TYPE_POINTER});
+        pointer = type_keep(reader->scratch, (snug_type){.kind = SNUG_TYPE_POINTER});
         if (!die_follow(type, DW_AT_type, &target))
             return pointer;
         die_peel(&target, PEEL_TYPEDEFS);
@@ -119,6 +117,6 @@ const snug_type *debug_type_of(struct debug_reader *reader, struct debug_record 
     uint64_t align = die_keyword(&type) ? 0 : die_number(&type, DW_AT_alignment);
     if (!align)
         return described;
-    return keep(reader,
-                (snug_type){.kind = SNUG_TYPE_TYPEDEF, .element = described, .align = align});
+    return type_keep(reader->scratch,
+                     (snug_type){.kind = SNUG_TYPE_TYPEDEF, .element = described, .align = align});
 }

@@ -14,8 +14,7 @@ struct fitter {
 
 static const snug_type *opaque(Scratch *scratch, uint64_t size, uint64_t align)
 {
-    snug_type type = {.kind = SNUG_TYPE_OPAQUE, .size = size, .align = align};
-    return scratch_keep(scratch, g_memdup2(&type, sizeof type));
+    return type_keep(scratch, (snug_type){.kind = SNUG_TYPE_OPAQUE, .size = size, .align = align});
 }
 
 static bool is_realigned(const snug_type *type)
@@ -107,8 +106,7 @@ static snug_type describe(const struct debug_record *read, bool is_loose, Scratc
     if (record->base_count)
         members[0].type = opaque(scratch, head, 1);
 
-    /* GCC also states an alignment that comes from a member, which is not the same to bit-fields.
-     */
+    /* GCC also states an alignment that a member brings, which is not the same to bit-fields. */
     uint64_t align = record->syntax && !record->syntax->attributes.has_unread_align
                          ? record->syntax->attributes.align
                          : read->stated_align;

@@ -1,7 +1,6 @@
 #include "read/ignoring.h"
 
 #include "common/text.h"
-#include "read/encoding.h"
 #include <string.h>
 
 /* The comment covers its own line, and if no code is there, those up to the next brace or
@@ -42,13 +41,10 @@ static GHashTable *covered_lines(const char *text)
 
 static GHashTable *covered_lines_of(const char *path)
 {
-    g_autofree char *contents = NULL;
-    gsize length = 0;
-    if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        g_file_get_contents(path, &contents, &length, NULL);
-    g_autoptr(GString) text = g_string_new_len(contents, (gssize)length);
-    encoding_convert(text, NULL);
-    return covered_lines(text->str);
+    struct input file = {.path = path};
+    bool is_read = g_file_test(path, G_FILE_TEST_IS_REGULAR) && input_load(&file, NULL);
+    g_autoptr(GString) text = file.text;
+    return covered_lines(is_read ? text->str : "");
 }
 
 static void mark(struct record *record, bool is_inside_ignored, GHashTable *by_path)

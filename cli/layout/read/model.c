@@ -1,5 +1,6 @@
 #include "read/model.h"
 
+#include "common/record.h"
 #include "read/cursor.h"
 
 /* For each offset, libclang visits every member of a record and of the records inside it. So that
@@ -24,11 +25,6 @@ void model_clear(struct model *model)
     g_hash_table_unref(model->records);
 }
 
-static snug_type *keep(struct model *model, snug_type type)
-{
-    return scratch_keep(model->scratch, g_memdup2(&type, sizeof type));
-}
-
 static snug_type opaque(CXType type)
 {
     return (snug_type){.kind = SNUG_TYPE_OPAQUE,
@@ -36,19 +32,19 @@ static snug_type opaque(CXType type)
                        .align = (uint64_t)MAX(clang_Type_getAlignOf(type), 1)};
 }
 
-static snug_type *realigned(struct model *model, const snug_type *element, CXType as)
+static const snug_type *realigned(struct model *model, const snug_type *element, CXType as)
 {
-    return keep(
-        model,
+    return type_keep(
+        model->scratch,
         (snug_type){.kind = SNUG_TYPE_TYPEDEF, .element = element, .align = opaque(as).align});
 }
 
 static const snug_type *wrap(struct model *model, snug_type_kind kind, CXType element,
                              long long count)
 {
-    return keep(model, (snug_type){.kind = kind,
-                                   .element = describe_type(model, element),
-                                   .count = (uint64_t)count});
+    return type_keep(model->scratch, (snug_type){.kind = kind,
+                                                 .element = describe_type(model, element),
+                                                 .count = (uint64_t)count});
 }
 
 static const snug_type *describe_scalar(struct model *model, CXType type)
@@ -83,7 +79,7 @@ static const snug_type *describe_scalar(struct model *model, CXType type)
         for (size_t kind = SNUG_TYPE_CHAR; kind <= SNUG_TYPE_INT128; kind++)
             if (size == sizes[kind].size && clang_Type_getAlignOf(type) == sizes[kind].align)
                 return &scalars[kind];
-    return keep(model, opaque(type));
+    return type_keep(model->scratch, opaque(type));
 }
 
 static const snug_type *describe_enum(struct model *model, CXType type)
@@ -110,7 +106,7 @@ static const snug_type *describe_type(struct model *model, CXType type)
         return describe_type(model, clang_Type_getNamedType(type));
     case CXType_Record:
         if (!cursor_is_record(cursor_of_record(type)))
-            return keep(model, opaque(type));
+            return type_keep(model->scratch, opaque(type));
         return &model_describe(model, cursor_of_record(type))->type;
     case CXType_Enum:
         return describe_enum(model, type);

@@ -1,5 +1,4 @@
-/* The debug information of an ELF or COFF object, library or program, or of an archive's members.
- */
+/* The debug information of an ELF or COFF file, or of each member of an archive. */
 #ifndef LAYOUT_OBJECT_H
 #define LAYOUT_OBJECT_H
 

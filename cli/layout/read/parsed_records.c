@@ -93,11 +93,9 @@ static void compute_places(struct reader *reader, struct record *record)
     snug_layout_error error;
     record->fit = (struct fit){reader->syntax->model.rules, description->type,
                                description->least_pack, false};
-    if (!snug_layout_of(record->fit.rules, &description->type, &record->layout, places, &error)) {
-        g_autofree char *line = g_strdup_printf("%s:%u: error: %s: %s", record->file, record->line,
-                                                record->name, error.message);
-        text_append_lines(reader->messages, line);
-    }
+    if (!snug_layout_of(record->fit.rules, &description->type, &record->layout, places, &error))
+        text_append_lines(reader->messages, "%s:%u: error: %s: %s", record->file, record->line,
+                          record->name, error.message);
     for (size_t i = 0; i < record->member_count; i++)
         record->members[i].place = places[i];
 }

@@ -197,8 +197,7 @@ static void add_header_paths(struct toolchain *toolchain, const char *asked)
     stand_ins_add_library(flags);
 }
 
-/* Where clang's defaults are not the platform's: enums on bare ARM, and a short's alignment on AVR.
- */
+/* Where clang's defaults are not the platform's: enums on bare ARM, and alignments on AVR. */
 static void add_conventions(struct toolchain *toolchain)
 {
     struct target_traits *traits = &toolchain->libclang.traits;
@@ -295,8 +294,7 @@ static bool choose_compiler(struct toolchain *toolchain, const char *named,
 static bool toolchain_start(struct toolchain *toolchain, const struct options *options,
                             const struct request *request);
 
-/* libclang lacks Xtensa, so a build for it gets the figures of the other ESP32s, under their name.
- */
+/* libclang lacks Xtensa, so a build for it gets the RISC-V ESP32s' figures, under that name. */
 static bool start_in_place_of_xtensa(struct toolchain *toolchain, const struct options *options,
                                      struct request request)
 {

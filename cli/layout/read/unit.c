@@ -70,8 +70,7 @@ static void append_diagnostic(GString *messages, CXDiagnostic diagnostic)
 {
     g_autofree char *line =
         take_string(clang_formatDiagnostic(diagnostic, clang_defaultDiagnosticDisplayOptions()));
-    g_autofree char *safe = text_printable(line);
-    g_string_append_printf(messages, "%s\n", safe);
+    text_append_lines(messages, "%s", line);
     CXDiagnosticSet notes = clang_getChildDiagnostics(diagnostic);
     for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(notes); i++)
         append_diagnostic(messages, clang_getDiagnosticInSet(notes, i));

@@ -47,14 +47,12 @@ static GHashTable *compile(const struct trial *trial, const GArray *proposals, G
     g_autoptr(GArray) edits = g_array_new(FALSE, FALSE, sizeof(struct edit));
     g_autoptr(GPtrArray) scratch = scratch_new();
     g_autoptr(GPtrArray) records = g_ptr_array_new();
-    g_autoptr(GPtrArray) all = g_ptr_array_new();
     for (guint i = 0; i < proposals->len; i++)
         g_array_append_val(edits, PROPOSAL_AT(proposals, i)->edit);
     if (!read_edited(trial, edits, scratch, records, errors))
         return NULL;
     GHashTable *keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < records->len; i++)
-        record_list_with_inner(records->pdata[i], all);
+    g_autoptr(GPtrArray) all = records_with_inner(records);
     for (guint i = 0; i < all->len; i++) {
         const struct record *record = all->pdata[i];
         g_hash_table_add(keys, key_of(record, record->layout.size));
@@ -77,8 +75,7 @@ static void reject(const struct trial *trial, struct record *record, const char 
     record->advice->obstacle = text_keep_printable(trial->scratch, obstacle);
 }
 
-/* One proposal can change the size of another's member, so a failure counts only when it is alone.
- */
+/* One proposal can change the size of another's member, so only a lone failure counts. */
 static void try_together(const struct trial *trial, const GArray *proposals)
 {
     g_autoptr(GString) errors = g_string_new(NULL);
@@ -118,8 +115,7 @@ void trial_run(const struct syntax *syntax, const struct selection *selection,
     trial.selection.claims = NULL;
     g_autoptr(GArray) waiting = g_array_new(FALSE, FALSE, sizeof(struct proposal));
     g_array_sort(g_array_append_vals(waiting, proposals->data, proposals->len), compare_proposals);
-    /* Those that share a line, as nested ones do, take turns. So do those with libclang's figures.
-     */
+    /* Proposals take turns if they share a line, as nested ones do, or differ in compiler. */
     while (waiting->len) {
         g_autoptr(GArray) turn = g_array_new(FALSE, FALSE, sizeof(struct proposal));
         guint kept = 0;

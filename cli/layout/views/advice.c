@@ -67,14 +67,6 @@ static void print_declaration(const struct record *record)
         printf("    %s\n", record->members[advice->order[i]].declaration);
 }
 
-static GPtrArray *list_all(const Versions *versions)
-{
-    GPtrArray *all = g_ptr_array_new();
-    for (guint v = 0; v < versions->len; v++)
-        record_list_with_inner(versions->pdata[v], all);
-    return all;
-}
-
 static bool is_worth_shrinking(const struct record *record, const struct options *options)
 {
     return record_can_shrink(record) && !record->is_ignored &&
@@ -85,7 +77,7 @@ static bool is_worth_shrinking(const struct record *record, const struct options
 static bool print_shrinkable(const Versions *versions, const struct options *options,
                              bool with_places)
 {
-    g_autoptr(GPtrArray) waiting = list_all(versions);
+    g_autoptr(GPtrArray) waiting = records_with_inner(versions);
     for (guint i = waiting->len; i-- > 0;)
         if (!is_worth_shrinking(waiting->pdata[i], options))
             g_ptr_array_remove_index(waiting, i);
@@ -149,7 +141,7 @@ static bool is_excused(const struct record *record, const struct options *option
 bool advice_check(const Versions *versions, const struct options *options)
 {
     bool passes = !print_shrinkable(versions, options, true);
-    g_autoptr(GPtrArray) all = list_all(versions);
+    g_autoptr(GPtrArray) all = records_with_inner(versions);
     for (guint i = 0; i < all->len; i++) {
         const struct record *record = all->pdata[i];
         if (record->advice || is_excused(record, options))

@@ -69,8 +69,7 @@ void summary_print(const GPtrArray *types, const struct options *options)
     g_autoptr(GPtrArray) all = g_ptr_array_new();
     g_autoptr(GPtrArray) lines = g_ptr_array_new();
     for (guint t = 0; t < types->len; t++)
-        for (guint v = 0; v < ((const Versions *)types->pdata[t])->len; v++)
-            record_list_with_inner(((const Versions *)types->pdata[t])->pdata[v], all);
+        g_ptr_array_extend_and_steal(all, records_with_inner(types->pdata[t]));
     if (all->len == 0)
         return;
     const struct record *first = all->pdata[0];

@@ -18,8 +18,7 @@ void comparison_print(const Versions *versions);
 void byte_map_print(const struct record *record, const size_t *keys);
 void byte_map_print_key(size_t key);
 
-/* advice.c. Each covers the unnamed types inside a type too. advice_check says whether it passes.
- */
+/* advice.c. Each covers a type's inner ones too. advice_check says whether it passes. */
 void advice_print(const Versions *versions, const struct options *options);
 void advice_print_shrinkable(const Versions *versions, const struct options *options);
 bool advice_check(const Versions *versions, const struct options *options);
