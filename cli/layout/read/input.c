@@ -89,12 +89,13 @@ bool input_plan(struct input *input, const struct options *options, const struct
 
 bool input_load(struct input *input, GError **error)
 {
-    g_autofree char *contents = NULL;
-    gsize length;
-    if (!input->text && !g_file_get_contents(input->path, &contents, &length, error))
-        return false;
-    if (contents)
+    if (!input->text) {
+        g_autofree char *contents = NULL;
+        gsize length;
+        if (!g_file_get_contents(input->path, &contents, &length, error))
+            return false;
         input->text = g_string_new_len(contents, (gssize)length);
+    }
     input->needs_copy |= encoding_convert(input->text, NULL);
     if (memchr(input->text->str, '\0', MIN(input->text->len, BINARY_HEADER))) {
         g_set_error(

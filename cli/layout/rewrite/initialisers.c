@@ -171,7 +171,8 @@ GArray *initialisers_precedences(CXCursor definition, const struct record *recor
     g_autoptr(GHashTable) uses =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
     g_autoptr(GArray) precedences = g_array_new(FALSE, FALSE, sizeof(struct precedence));
-    g_autofree guint8 *habits = g_new0(guint8, record->member_count);
+    g_autoptr(GPtrArray) scratch = scratch_new();
+    guint8 *habits = SCRATCH_NEW(scratch, guint8, record->member_count);
     struct scan scan = {indices, uses, precedences, habits, record->base_count, 0};
     for (size_t i = record->base_count; i < record->member_count; i++)
         index_names(&scan, &record->members[i], i);
