@@ -6,8 +6,8 @@
 
 #include <string.h>
 
-/* Where a block is dense, one page speaks for a stretch of at least this length. */
-#define SHORTEST_STRETCH (256 * KIB)
+/* Reading this much costs less than releasing it and faulting some of it in again. */
+#define LONGEST_READ (256 * KIB)
 enum { MOST_STRETCHES = 8, FEWEST_RELEASED = 8 };
 
 /* Reading a page that is not resident does not make it so. */
@@ -17,11 +17,10 @@ static bool page_is_zero(uintptr_t page)
     return *(const size_t *)page == 0 && memcmp((const void *)page, zeros, PAGE) == 0;
 }
 
-/* Writing to a page that was only read costs a second fault, and interrupts the other threads. */
-static void clear_used(uintptr_t start, uintptr_t end, bool is_dense)
+static void clear_written(uintptr_t start, uintptr_t end)
 {
     for (uintptr_t written = start; start < end; start = written + PAGE, written = start) {
-        while (written < end && (is_dense || !page_is_zero(written)))
+        while (written < end && !page_is_zero(written))
             written += PAGE;
         memset((void *)start, 0, written - start);
     }
@@ -45,23 +44,35 @@ static void clear_unused(uintptr_t start, uintptr_t end)
     if (excess(high, low) < FEWEST_RELEASED * PAGE || may_be_huge(low, high) ||
         !os_release((void *)low, high - low))
         low = high = end;
-    clear_used(start, low, false);
-    clear_used(high, end, false);
+    clear_written(start, low);
+    clear_written(high, end);
 }
 
 /* Programs fill a buffer from its start, and are likely to do so again. So what has been written
  * there is cleared, and once that thins out, the rest is released without a look. */
+static void clear_start(uintptr_t start, uintptr_t end, size_t step)
+{
+    uintptr_t edge = start;
+    uintptr_t written = start;
+    for (size_t used = 0, blank = 0; edge < end && blank <= 1 + used / MOST_STRETCHES;) {
+        bool is_blank = page_is_zero(edge);
+        ++*(is_blank ? &blank : &used);
+        edge += min_size(step, end - edge);
+        written = is_blank ? written : edge;
+    }
+    memset((void *)start, 0, written - start);
+    clear_unused(step == PAGE ? edge : written, end);
+}
+
 void zero_pages(uintptr_t start, uintptr_t end, enum zeroing how)
 {
-    size_t stretch =
-        SNUG_ALIGN_UP(PAGE, max_size((end - start) / MOST_STRETCHES, SHORTEST_STRETCH));
-    size_t step = how == ZERO_DENSE ? stretch : PAGE;
-    size_t whole = how == ZERO_DENSE ? 2 * FRAME : how == ZERO_SPARSE ? SHORTEST_STRETCH : 0;
-    uintptr_t edge = end - start <= whole ? end : start;
-    for (size_t used = 0, blank = 0; edge < end && blank <= 1 + used / MOST_STRETCHES;) {
-        ++*(page_is_zero(edge) ? &blank : &used);
-        edge += min_size(step, end - edge);
-    }
-    clear_used(start, edge, how == ZERO_DENSE);
-    clear_unused(edge, end);
+    size_t bytes = end - start;
+    if (how == ZERO_DENSE && bytes <= 2 * FRAME)
+        memset((void *)start, 0, bytes);
+    else if (how == ZERO_DENSE)
+        clear_start(start, end, SNUG_ALIGN_UP(PAGE, bytes / MOST_STRETCHES));
+    else if (how == ZERO_SPARSE && bytes <= LONGEST_READ)
+        clear_written(start, end);
+    else
+        clear_start(start, end, PAGE);
 }

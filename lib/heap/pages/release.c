@@ -66,12 +66,13 @@ static void give_back(struct sweep *sweep, struct span *free, struct extent exte
     runs_unlock();
 
     huge_withdraw(extent.start, extent.end);
+    /* Unmapping holds up other threads' faults, and is brief once the pages are gone. */
+    bool is_clean = dirty_bytes == 0 || os_release(span_memory(span), span->bytes);
     if (unmaps && mapping_drop(span)) {
         sweep->bytes += dirty_bytes;
         return;
     }
     sweep->cannot_unmap |= unmaps;
-    bool is_clean = dirty_bytes == 0 || os_release(span_memory(span), span->bytes);
     sweep->bytes += is_clean ? dirty_bytes : 0;
 
     lock_acquire(&runs->lock);
