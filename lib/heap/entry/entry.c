@@ -96,6 +96,18 @@ __attribute__((noinline)) static void *calloc_slowly(size_t size, size_t align, 
     return allocate(size, align, caller, true);
 }
 
+/* Sizes vary from call to call, and a few stores too many cost less than a wrong branch. */
+static inline void *zero_quanta(char *block, size_t bytes)
+{
+    enum { SHORT_QUANTA = 8 };
+    if (bytes > SHORT_QUANTA * QUANTUM)
+        return memset(block, 0, bytes);
+#pragma GCC unroll 8
+    for (size_t i = 0; i < SHORT_QUANTA; i++)
+        memset(block + min_size(i * QUANTUM, bytes - QUANTUM), 0, QUANTUM);
+    return block;
+}
+
 void *entry_calloc(size_t count, size_t size, size_t align)
 {
     void *block;
@@ -104,7 +116,7 @@ void *entry_calloc(size_t count, size_t size, size_t align)
     if (!snug_find_class(max_size(align, 1), size, &size_class) ||
         size_class_bytes(size_class) >= LEAST_LONE_ZEROED || !snug_pop(size_class, &block))
         return calloc_slowly(size, align, ENTRY_CALLER);
-    return memset(block, 0, size_class_bytes(size_class));
+    return zero_quanta(block, size_class_bytes(size_class));
 }
 
 void entry_free_slowly(void *block)
