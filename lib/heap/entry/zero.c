@@ -6,8 +6,8 @@
 
 #include <string.h>
 
-/* Reading this much costs less than releasing it and faulting some of it in again. */
-#define LONGEST_READ (256 * KIB)
+/* Going through this much costs less than releasing it and faulting some of it in again. */
+#define LONGEST_KEPT (2 * FRAME)
 enum { MOST_STRETCHES = 8, FEWEST_RELEASED = 8 };
 
 /* Reading a page that is not resident does not make it so. */
@@ -67,11 +67,12 @@ static void clear_start(uintptr_t start, uintptr_t end, size_t step)
 void zero_pages(uintptr_t start, uintptr_t end, enum zeroing how)
 {
     size_t bytes = end - start;
-    if (how == ZERO_DENSE && bytes <= 2 * FRAME)
+    if (how == ZERO_DENSE && bytes <= LONGEST_KEPT)
         memset((void *)start, 0, bytes);
     else if (how == ZERO_DENSE)
         clear_start(start, end, SNUG_ALIGN_UP(PAGE, bytes / MOST_STRETCHES));
-    else if (how == ZERO_SPARSE && bytes <= LONGEST_READ)
+    else if (how == ZERO_SPARSE && bytes <= LONGEST_KEPT &&
+             !page_is_zero(SNUG_ALIGN_DOWN(PAGE, start + bytes / 2)))
         clear_written(start, end);
     else
         clear_start(start, end, PAGE);
