@@ -10,6 +10,7 @@ struct analysis {
     struct input input; /* for an object file, only the path */
     struct selection selection;
     guint file; /* the same for each target of one named file */
+    goffset source_size;
 
     Scratch *scratch;
     GPtrArray *records;

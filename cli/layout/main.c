@@ -20,12 +20,25 @@ static void run_analysis(void *analysis, void *unused G_GNUC_UNUSED)
     analysis_run(analysis);
 }
 
+static int compare_source_sizes(const void *left, const void *right)
+{
+    const struct analysis *a = *(void *const *)left;
+    const struct analysis *b = *(void *const *)right;
+    return (a->source_size < b->source_size) - (a->source_size > b->source_size);
+}
+
+/* The largest files go first. Then no core is left alone with one at the end, and most types in
+ * headers fall to files that have to be parsed for their own. */
 static void run_analyses(struct run *run)
 {
+    g_autoptr(GPtrArray) queue = g_ptr_array_new();
+    for (guint i = 0; i < run->analyses->len; i++)
+        g_ptr_array_add(queue, ANALYSIS_AT(run->analyses, i));
+    g_ptr_array_sort(queue, compare_source_sizes);
     GThreadPool *threads =
         g_thread_pool_new(run_analysis, NULL, (int)g_get_num_processors(), FALSE, NULL);
-    for (guint i = 0; i < run->analyses->len; i++)
-        g_thread_pool_push(threads, ANALYSIS_AT(run->analyses, i), NULL);
+    for (guint i = 0; i < queue->len; i++)
+        g_thread_pool_push(threads, queue->pdata[i], NULL);
     g_thread_pool_free(threads, FALSE, TRUE);
 }
 

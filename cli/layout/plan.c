@@ -5,6 +5,7 @@
 #include "read/flags.h"
 #include "read/object.h"
 #include <string.h>
+#include <sys/stat.h>
 
 struct plan {
     const struct options *options;
@@ -45,6 +46,8 @@ static bool add_targets(struct plan *plan, struct analysis analysis, const struc
 {
     const GPtrArray *targets = plan->options->targets;
     const GString *text = analysis.input.text;
+    struct stat status;
+    analysis.source_size = stat(analysis.input.path, &status) == 0 ? status.st_size : 0;
     for (guint t = 0; t < targets->len; t++) {
         if (!input_plan(&analysis.input, plan->options, recorded, targets->pdata[t]))
             return false;

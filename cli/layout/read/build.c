@@ -8,15 +8,17 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* Flags that spare the compiler its work on the functions, and leave its macros as they are. */
-static void skip_functions(const struct input *input, GPtrArray *command)
+/* Flags that spare the compiler its work on the functions and for its diagnostics, and leave its
+ * macros as they are. */
+static void spare_work(const struct input *input, GPtrArray *command)
 {
     const char *level = flags_value(command, "-O");
     if (input->toolchain->compiler.traits.is_clang) {
         flags_add_words(command, "-Xclang -disable-llvm-passes");
         return;
     }
-    flags_add(command, "-fwhole-program");
+    flags_add_words(command,
+                    "-fwhole-program -ftrack-macro-expansion=0 -fno-canonical-system-headers");
     if (!level || g_str_equal(level, "0"))
         flags_add_words(command, "-Og -U__OPTIMIZE__ -fno-inline");
     else if (text_matches(level, "|[1-9]"))
@@ -30,7 +32,7 @@ static Temporary *compile(const struct input *input, const GPtrArray *start, con
     g_autoptr(GPtrArray) command = flags_new();
     flags_append(command, start);
     if (is_quick)
-        skip_functions(input, command);
+        spare_work(input, command);
     const struct target_traits *traits = &input->toolchain->compiler.traits;
     flags_add(command, traits->has_dwarf_5 ? "-gdwarf-5" : "-gdwarf-4");
     flags_add(command, "-fno-eliminate-unused-debug-types");
@@ -76,7 +78,7 @@ static bool mentions_packing(const char *text, size_t length)
     return false;
 }
 
-static bool header_mentions_packing(const char *name, const char *directory)
+static bool file_mentions_packing(const char *name, const char *directory)
 {
     static GHashTable *answers;
     G_LOCK_DEFINE_STATIC(answers);
@@ -96,31 +98,31 @@ static bool header_mentions_packing(const char *name, const char *directory)
     return answer;
 }
 
-/* `listing` is from -H: each header but those of -include, after a dot for each level. */
-static bool may_ask_for_packing(const struct input *input, const GPtrArray *command, char *listing)
+/* `rule_path` holds the rule for make that lists each file compiled. */
+static bool may_ask_for_packing(const struct input *input, const char *rule_path)
 {
+    g_autoptr(GPtrArray) command = input_compiler_command(input);
     g_autofree char *flags = flags_join(command);
-    if (!input->toolchain->compiler.traits.has_dwarf_5 ||
-        text_matches(flags, "*pack*|*-include*|*-imacros*") ||
-        mentions_packing(input->text->str, input->text->len))
-        return true;
-    for (char *line; (line = strsep(&listing, "\n"));)
-        if (*line == '.' && line[strspn(line, ".")] == ' ' &&
-            header_mentions_packing(strchr(line, ' ') + 1, input->directory))
-            return true;
-    return false;
+    g_autofree char *rule = NULL;
+    g_auto(GStrv) words = NULL;
+    bool may_pack = !input->toolchain->compiler.traits.has_dwarf_5 || strstr(flags, "pack") ||
+                    !g_file_get_contents(rule_path, &rule, NULL, NULL) ||
+                    !g_shell_parse_argv(rule, NULL, &words, NULL);
+    for (size_t i = 1; !may_pack && words[i]; i++)
+        may_pack = file_mentions_packing(words[i], input->directory);
+    return may_pack;
 }
 
 Temporary *build_object(const struct input *input, bool *may_pack, GString *errors)
 {
     g_autoptr(GPtrArray) command = input_compiler_command(input);
     g_autoptr(Temporary) copy = input->needs_copy ? write_copy(input, NULL, command) : NULL;
-    g_autoptr(GString) listing = g_string_new(NULL);
-    flags_add(command, "-H");
-    Temporary *object = compile(input, command, copy ? copy : input->path, true, listing);
-    *may_pack = !object || may_ask_for_packing(input, command, listing->str);
+    g_autoptr(Temporary) rule = temporary_new(".d");
+    flags_add_words(command, "-MD -MT object -MF");
+    flags_add(command, "%s", rule);
+    Temporary *object = compile(input, command, copy ? copy : input->path, true, NULL);
+    *may_pack = !object || may_ask_for_packing(input, rule);
     /* Some inline assembly compiles only when it is fully optimised. */
-    flags_remove(command, "-H");
     return object ? object : compile(input, command, copy ? copy : input->path, false, errors);
 }
 
@@ -213,7 +215,7 @@ void build_ask_alignments(const struct input *input, const GPtrArray *records)
     g_autoptr(GPtrArray) scratch = scratch_new();
     uint8_t *values = SCRATCH_NEW(scratch, uint8_t, asked->len);
     g_autoptr(GString) errors = g_string_new(NULL);
-    skip_functions(input, command);
+    spare_work(input, command);
     flags_add(command, "-include%s", copy ? copy : input->path);
     if (input->toolchain->is_cxx)
         flags_add(command, "-fno-access-control");
