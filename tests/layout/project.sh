@@ -57,6 +57,12 @@ test_packing_that_no_offset_shows() {
     printf '#include "wire.h"\nstruct s { int a, b; } WIRE;\n' >s.c
     record . "gcc -c s.c"
     expect "[1,null]" "$(query '.[] | [.align, .align_inferred]' -p .)"
+    local header
+    echo 'struct s { int a, b; } WIRE;' >s.c
+    for header in 'a b#$.h' "it's.h"; do
+        cp wire.h "$header"
+        expect "[1,null]" "$(query '.[] | [.align, .align_inferred]' -p . -- -include "$header")"
+    done
 }
 
 test_a_command_runs_and_writes_nothing_of_its_own() {

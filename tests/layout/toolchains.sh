@@ -40,6 +40,8 @@ test_each_compiler_answers_for_itself() {
     record . "clang -m64 -c differ.c"
     expect "x86_64-linux-gnu clang 5" "$(query "$named" differ.c -p .)"
     expect "x86_64-linux-gnu gcc 8" "$(query "$named" differ.c -p . --cc gcc)"
+    expect "i386-linux-gnu gcc 8" "$(query "$named" differ.c --cc gcc --target i386-linux-gnu)"
+    expect "riscv32 gcc 8" "$(query "$named" differ.c --cc riscv64-unknown-elf-gcc --target riscv32)"
     refuses "--cc absent-gcc: there is no such program" differ.c --cc absent-gcc
     refuses "it compiles for avr, not wasm32" differ.c --cc avr-gcc --target wasm32
     refuses "--cc true" differ.c --cc true

@@ -78,6 +78,13 @@ Temporary *temporary_new(const char *suffix)
     return g_strdup_printf("%s/%d%s", root, g_atomic_int_add(&made, 1), suffix);
 }
 
+Temporary *temporary_source(const GString *text)
+{
+    Temporary *path = temporary_new(".c");
+    workspace_write(path, text->str, text->len);
+    return path;
+}
+
 void temporary_free(Temporary *path)
 {
     remove(path);

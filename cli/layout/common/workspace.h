@@ -17,6 +17,7 @@ void workspace_write(const char *path, const char *text, size_t length);
 /* A path that no other call returns. Under g_autoptr its file is removed with it. */
 typedef char Temporary;
 Temporary *temporary_new(const char *suffix);
+Temporary *temporary_source(const GString *text);
 void temporary_free(Temporary *path);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Temporary, temporary_free)
 

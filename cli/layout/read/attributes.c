@@ -3,38 +3,20 @@
 #include "read/cursor.h"
 #include <string.h>
 
-/* What follows the next name of an alignment attribute in a printed declaration, or NULL. */
-static const char *next_alignment(const char *text)
-{
-    static const char *const spellings[] = {" __attribute__((aligned", " [[gnu::aligned",
-                                            " _Alignas", " alignas", " __declspec(align"};
-    for (; (text = strchr(text, ' ')); text++)
-        for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++)
-            if (g_str_has_prefix(text, spellings[i]) && strchr("()]", text[strlen(spellings[i])]))
-                return text + strlen(spellings[i]);
-    return NULL;
-}
-
-static char *argument_at(const char *text)
-{
-    size_t length = 0;
-    for (int depth = *text == '('; depth > 0 && text[length + 1];) {
-        length++;
-        depth += (text[length] == '(') - (text[length] == ')');
-    }
-    /* With no argument, the attribute means the target's usual strictest alignment. */
-    return length > 1 ? g_strndup(text + 1, length - 1)
-                      : g_strdup("_Alignof(" CONSTANTS_BARE_ALIGNED ")");
-}
+/* An alignment attribute as libclang prints it. The group is its argument, or empty. */
+#define ALIGNMENT                                                                                  \
+    "(?:^| )(?:__attribute__\\(\\(aligned|\\[\\[gnu::aligned|_Alignas|alignas|__declspec\\(align)" \
+    "(?|\\(((?:[^()]++|\\((?1)\\))*)\\)|()(?=[)\\]]))"
 
 static void read_alignments(CXCursor declaration, unsigned expected, struct constants *constants,
                             struct attributes *attributes)
 {
     g_autofree char *printed = cursor_print(declaration);
-    g_autofree char *spaced = g_strconcat(" ", printed, NULL);
+    g_auto(GStrv) parts = g_regex_split_simple(ALIGNMENT, printed, G_REGEX_RAW, 0);
     unsigned known = 0;
-    for (const char *at = spaced; (at = next_alignment(at));) {
-        g_autofree char *expression = argument_at(at);
+    for (char **part = parts; part[0] && part[1]; part += 2) {
+        /* With no argument, the attribute means the target's usual strictest alignment. */
+        const char *expression = *part[1] ? part[1] : "_Alignof(" CONSTANTS_BARE_ALIGNED ")";
         guint64 value;
         bool is_number = g_ascii_string_to_unsigned(expression, 10, 0, UINT32_MAX, &value, NULL);
         if (!is_number)

@@ -28,22 +28,17 @@ static void spare_work(const struct input *input, GPtrArray *command)
 static Temporary *compile(const struct input *input, const GPtrArray *start, const char *source,
                           bool is_quick, GString *errors)
 {
-    g_autoptr(Temporary) object = temporary_new(".o");
-    g_autoptr(GPtrArray) command = flags_new();
-    flags_append(command, start);
+    const struct target_traits *traits = &input->toolchain->compiler.traits;
+    g_autoptr(GPtrArray) command = flags_copy(start);
     if (is_quick)
         spare_work(input, command);
-    const struct target_traits *traits = &input->toolchain->compiler.traits;
     flags_add(command, traits->has_dwarf_5 ? "-gdwarf-5" : "-gdwarf-4");
     flags_add(command, "-fno-eliminate-unused-debug-types");
     /* With GCC, strings in place save the assembler a label and a relocation each. */
     flags_add(command, traits->is_clang ? "-fstandalone-debug" : "-fno-merge-debug-strings");
     if (!traits->is_clang && input->toolchain->is_cxx)
         flags_add(command, "-femit-class-debug-always");
-    flags_add_words(command, "-w -pipe -c -o");
-    flags_add(command, "%s", object);
-    flags_add(command, "%s", source);
-    return compiler_run(command, input->directory, NULL, errors) ? g_steal_pointer(&object) : NULL;
+    return compiler_compile(command, input->directory, source, errors);
 }
 
 /* Writes a copy of the input, and has `command` look for its headers beside the original. */
@@ -53,14 +48,10 @@ static Temporary *write_copy(const struct input *input, const GArray *edits, GPt
     g_autofree char *directory = g_path_get_dirname(path);
     g_autofree char *escaped = g_strescape(path, NULL);
     g_autofree char *marker = g_strdup_printf("#line 1 \"%s\"\n", escaped);
-    g_autoptr(GArray) none = g_array_new(FALSE, FALSE, sizeof(struct edit));
-    g_autoptr(GString) text = edits_apply(edits ? edits : none, input->text->str, input->text->len,
-                                          path, input->directory);
-    g_string_prepend(text, marker);
-    Temporary *copy = temporary_new(".c");
-    workspace_write(copy, text->str, text->len);
+    g_autoptr(GString) text =
+        edits_apply(edits, input->text->str, input->text->len, path, input->directory);
     g_ptr_array_insert(command, 1, g_strconcat("-iquote", directory, NULL));
-    return copy;
+    return temporary_source(g_string_prepend(text, marker));
 }
 
 /* Finds `packed` as an attribute and `pack(` as a pragma, though also in comments. */
@@ -99,9 +90,9 @@ static bool file_mentions_packing(const char *name, const char *directory)
 }
 
 /* `rule_path` holds the rule for make that lists each file compiled. */
-static bool may_ask_for_packing(const struct input *input, const char *rule_path)
+static bool may_ask_for_packing(const struct input *input, const GPtrArray *command,
+                                const char *rule_path)
 {
-    g_autoptr(GPtrArray) command = input_compiler_command(input);
     g_autofree char *flags = flags_join(command);
     g_autofree char *rule = NULL;
     g_auto(GStrv) words = NULL;
@@ -121,7 +112,7 @@ Temporary *build_object(const struct input *input, bool *may_pack, GString *erro
     flags_add_words(command, "-MD -MT object -MF");
     flags_add(command, "%s", rule);
     Temporary *object = compile(input, command, copy ? copy : input->path, true, NULL);
-    *may_pack = !object || may_ask_for_packing(input, rule);
+    *may_pack = !object || may_ask_for_packing(input, command, rule);
     /* Some inline assembly compiles only when it is fully optimised. */
     return object ? object : compile(input, command, copy ? copy : input->path, false, errors);
 }
@@ -140,12 +131,10 @@ static Temporary *write_joined(const struct input *input, const GArray *edits, G
     if (!compiler_run(joining, input->directory, joined, errors))
         return NULL;
     g_autoptr(GString) text = edits_apply(edits, joined->str, joined->len, "", input->directory);
-    Temporary *path = temporary_new(".c");
-    workspace_write(path, text->str, text->len);
     flags_remove(command, "-include*|-finput-charset=*");
     if (!is_clang)
         flags_add_words(command, "-fpreprocessed -fdirectives-only");
-    return path;
+    return temporary_source(text);
 }
 
 Temporary *build_edited_object(const struct input *input, const GArray *edits, GString *errors)
@@ -212,8 +201,7 @@ void build_ask_alignments(const struct input *input, const GPtrArray *records)
 
     g_autoptr(GPtrArray) command = input_compiler_command(input);
     g_autoptr(Temporary) copy = input->needs_copy ? write_copy(input, NULL, command) : NULL;
-    g_autoptr(GPtrArray) scratch = scratch_new();
-    uint8_t *values = SCRATCH_NEW(scratch, uint8_t, asked->len);
+    g_autofree uint8_t *values = g_new0(uint8_t, asked->len);
     g_autoptr(GString) errors = g_string_new(NULL);
     spare_work(input, command);
     flags_add(command, "-include%s", copy ? copy : input->path);

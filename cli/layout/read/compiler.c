@@ -1,6 +1,5 @@
 #include "read/compiler.h"
 
-#include "common/workspace.h"
 #include "read/flags.h"
 #include "read/object.h"
 #include <fcntl.h>
@@ -19,8 +18,7 @@ static void append_file(GString *text, const char *path)
 /* GLib's spawning would fork to change directory, which is slow in a process that holds LLVM. */
 bool compiler_run(const GPtrArray *command, const char *directory, GString *output, GString *errors)
 {
-    g_autoptr(GPtrArray) arguments = flags_new();
-    flags_append(arguments, command);
+    g_autoptr(GPtrArray) arguments = flags_copy(command);
     g_ptr_array_add(arguments, NULL);
     g_autofree char *temporaries = workspace_path("");
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C", TRUE);
@@ -55,13 +53,23 @@ bool compiler_run(const GPtrArray *command, const char *directory, GString *outp
 
 char *compiler_ask(const GPtrArray *command, const char *flag)
 {
-    g_autoptr(GPtrArray) asking = flags_new();
+    g_autoptr(GPtrArray) asking = flags_copy(command);
     g_autoptr(GString) answer = g_string_new(NULL);
-    flags_append(asking, command);
     flags_add(asking, "%s", flag);
     if (!compiler_run(asking, NULL, answer, NULL) || answer->len == 0)
         return NULL;
     return g_strndup(answer->str, strcspn(answer->str, "\r\n"));
+}
+
+Temporary *compiler_compile(const GPtrArray *command, const char *directory, const char *source,
+                            GString *errors)
+{
+    g_autoptr(Temporary) object = temporary_new(".o");
+    g_autoptr(GPtrArray) compiling = flags_copy(command);
+    flags_add_words(compiling, "-w -pipe -c");
+    flags_add(compiling, "-o%s", object);
+    flags_add(compiling, "%s", source);
+    return compiler_run(compiling, directory, NULL, errors) ? g_steal_pointer(&object) : NULL;
 }
 
 /* The values follow a label in the object's data, where they can be found in any format. */
@@ -79,19 +87,11 @@ bool compiler_evaluate(const GPtrArray *command, const char *directory, const ch
         g_string_append_printf(source, "(char)(%s),\n", (const char *)expressions->pdata[i]);
     g_string_append(source, "1};\n");
 
-    g_autoptr(Temporary) path = temporary_new(".c");
-    g_autoptr(Temporary) object = temporary_new(".o");
-    g_autoptr(GPtrArray) compiling = flags_new();
-    workspace_write(path, source->str, source->len);
-    flags_append(compiling, command);
-    flags_add_words(compiling, "-w -pipe -c -o");
-    flags_add(compiling, "%s", object);
-    flags_add(compiling, "%s", path);
-
+    g_autoptr(Temporary) path = temporary_source(source);
+    g_autoptr(Temporary) object = compiler_compile(command, directory, path, errors);
     g_autofree char *bytes = NULL;
     gsize size;
-    if (!compiler_run(compiling, directory, NULL, errors) ||
-        !g_file_get_contents(object, &bytes, &size, NULL))
+    if (!object || !g_file_get_contents(object, &bytes, &size, NULL))
         return false;
     const char *found = memmem(bytes, size, label, strlen(label));
     if (!found || (size_t)(found - bytes) + strlen(label) + expressions->len > size)

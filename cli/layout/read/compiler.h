@@ -2,7 +2,7 @@
 #ifndef LAYOUT_COMPILER_H
 #define LAYOUT_COMPILER_H
 
-#include <glib.h>
+#include "common/workspace.h"
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -13,6 +13,10 @@ bool compiler_run(const GPtrArray *command, const char *directory, GString *outp
 
 /* The first line that the compiler prints when given `flag` too, or NULL. */
 char *compiler_ask(const GPtrArray *command, const char *flag);
+
+/* The object, or NULL. */
+Temporary *compiler_compile(const GPtrArray *command, const char *directory, const char *source,
+                            GString *errors);
 
 /* Diagnostics name the expression at index N as "COMPILER_EXPRESSIONS:N+1:". */
 #define COMPILER_EXPRESSIONS "snug-expression"

@@ -2,39 +2,23 @@
 
 #include "read/cursor.h"
 #include "read/flags.h"
-#include <string.h>
 
-void constants_init(struct constants *constants)
+void constants_init(struct constants *constants, bool is_cxx)
 {
     *constants = (struct constants){
         .numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-        .expressions = g_ptr_array_new_with_free_func(g_free),
-        .scopes = g_array_new(FALSE, FALSE, sizeof(CXCursor)),
+        .questions =
+            g_string_new("\n\ntypedef char " CONSTANTS_BARE_ALIGNED " __attribute__((aligned));"),
         .values = g_array_new(FALSE, TRUE, sizeof(uint64_t)),
+        .is_cxx = is_cxx,
     };
 }
 
 void constants_clear(struct constants *constants)
 {
     g_hash_table_unref(constants->numbers);
-    g_ptr_array_unref(constants->expressions);
-    g_array_unref(constants->scopes);
+    g_string_free(constants->questions, TRUE);
     g_array_unref(constants->values);
-}
-
-uint64_t constants_value(struct constants *constants, CXCursor declaration, const char *expression)
-{
-    CXCursor scope = clang_getCursorSemanticParent(declaration);
-    g_autofree char *key = g_strdup_printf("%p %s", cursor_key(scope), expression);
-    guint number = GPOINTER_TO_UINT(g_hash_table_lookup(constants->numbers, key));
-    if (number)
-        return g_array_index(constants->values, uint64_t, number - 1);
-    g_ptr_array_add(constants->expressions, g_strdup(expression));
-    g_array_append_val(constants->scopes, scope);
-    g_array_set_size(constants->values, constants->scopes->len);
-    g_hash_table_insert(constants->numbers, g_steal_pointer(&key),
-                        GUINT_TO_POINTER(constants->scopes->len));
-    return 0;
 }
 
 /* Wraps `text` so that C++ looks names up as in `scope`: inside its namespaces and, if asked,
@@ -56,15 +40,24 @@ static void enter_scope(GString *text, CXCursor scope, guint number, bool classe
     }
 }
 
-static void pose(GString *source, const struct constants *constants, guint number, bool scoped,
-                 bool classes)
+uint64_t constants_value(struct constants *constants, CXCursor declaration, const char *expression)
 {
-    g_autoptr(GString) line = g_string_new(NULL);
-    g_string_printf(line, "static const long snug_answer_%u%s = (%s);", number, classes ? "_" : "",
-                    (const char *)constants->expressions->pdata[number]);
-    if (scoped)
-        enter_scope(line, CURSOR_AT(constants->scopes, number), number, classes);
-    g_string_append_printf(source, "\n\n%s", line->str);
+    CXCursor scope = clang_getCursorSemanticParent(declaration);
+    g_autofree char *key = g_strdup_printf("%p %s", cursor_key(scope), expression);
+    guint known = GPOINTER_TO_UINT(g_hash_table_lookup(constants->numbers, key));
+    if (known)
+        return g_array_index(constants->values, uint64_t, known - 1);
+    guint number = constants->values->len;
+    for (int classes = constants->is_cxx; classes >= 0; classes--) {
+        g_autoptr(GString) line = g_string_new(NULL);
+        g_string_printf(line, "static const long snug_answer_%u_%d = (%s);", number, classes,
+                        expression);
+        enter_scope(line, scope, number, classes);
+        g_string_append_printf(constants->questions, "\n\n%s", line->str);
+    }
+    g_array_set_size(constants->values, number + 1);
+    g_hash_table_insert(constants->numbers, g_steal_pointer(&key), GUINT_TO_POINTER(number + 1));
+    return 0;
 }
 
 bool constants_evaluate(struct constants *constants, const Unit *unit, const struct input *input)
@@ -75,13 +68,7 @@ bool constants_evaluate(struct constants *constants, const Unit *unit, const str
     g_autoptr(GPtrArray) flags = input_libclang_flags(input);
     flags_add_words(flags, "-ferror-limit=0 -fno-access-control");
     g_autoptr(GString) source = g_string_new_len(input->text->str, (gssize)input->text->len);
-    g_string_append(source,
-                    "\n\ntypedef char " CONSTANTS_BARE_ALIGNED " __attribute__((aligned));");
-    for (guint i = 0; i < constants->values->len; i++) {
-        if (input->toolchain->is_cxx)
-            pose(source, constants, i, true, true);
-        pose(source, constants, i, input->toolchain->is_cxx, false);
-    }
+    g_string_append(source, constants->questions->str);
     g_auto(Unit) again = unit_parse_again(unit, input->path, source, flags, NULL);
     unit_read_constants(&again, "snug_answer_", (uint64_t *)(void *)constants->values->data,
                         constants->values->len);

@@ -10,14 +10,14 @@
 #define CONSTANTS_BARE_ALIGNED "snug_bare_aligned"
 
 struct constants {
-    GHashTable *numbers; /* from a scope and an expression to 1 + an index in the arrays */
-    GPtrArray *expressions;
-    GArray *scopes; /* of CXCursor */
-    GArray *values; /* of uint64_t; 0 until known */
+    GHashTable *numbers; /* from a scope and an expression to 1 + an index in `values` */
+    GString *questions;  /* code for the end of the file */
+    GArray *values;      /* of uint64_t; 0 until known */
     guint evaluated;
+    bool is_cxx;
 };
 
-void constants_init(struct constants *constants);
+void constants_init(struct constants *constants, bool is_cxx);
 void constants_clear(struct constants *constants);
 
 /* The value of `expression` where `declaration` stands. 0 until it has been evaluated. */

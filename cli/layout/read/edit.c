@@ -42,7 +42,7 @@ GString *edits_apply(const GArray *edits, const char *text, size_t length, const
 {
     g_autoptr(GHashTable) by_line =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_slist_free);
-    for (guint i = 0; i < edits->len; i++) {
+    for (guint i = 0; edits && i < edits->len; i++) {
         struct edit *edit = &g_array_index(edits, struct edit, i);
         void *key = GUINT_TO_POINTER(edit->first_line);
         g_hash_table_insert(by_line, key,

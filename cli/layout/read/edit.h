@@ -14,9 +14,9 @@ struct edit {
     const char *text;
 };
 
-/* Applies an array of struct edit, which must not overlap, to the text of `path`. The text may hold
- * other files after line markers, whose relative names start at `directory`. Every other line keeps
- * its number. The caller frees the result. */
+/* Applies an array of struct edit, or NULL, to the text of `path`. They must not overlap. The text
+ * may hold other files after line markers, whose relative names start at `directory`. Every other
+ * line keeps its number. The caller frees the result. */
 GString *edits_apply(const GArray *edits, const char *text, size_t length, const char *path,
                      const char *directory);
 

@@ -22,6 +22,13 @@ void flags_append(GPtrArray *flags, const GPtrArray *more)
         g_ptr_array_add(flags, g_strdup(more->pdata[i]));
 }
 
+GPtrArray *flags_copy(const GPtrArray *flags)
+{
+    GPtrArray *copy = flags_new();
+    flags_append(copy, flags);
+    return copy;
+}
+
 void flags_add_words(GPtrArray *flags, const char *words)
 {
     g_auto(GStrv) each = g_strsplit(words, " ", -1);

@@ -9,6 +9,7 @@
 #define FLAGS_FOR_ONE_TARGET "-m*|--sysroot=*|-isysroot*|-*specs=*"
 
 GPtrArray *flags_new(void);
+GPtrArray *flags_copy(const GPtrArray *flags);
 G_GNUC_PRINTF(2, 3) void flags_add(GPtrArray *flags, const char *format, ...);
 void flags_add_words(GPtrArray *flags, const char *words);
 void flags_append(GPtrArray *flags, const GPtrArray *more);

@@ -56,9 +56,7 @@ bool input_plan(struct input *input, const struct options *options, const struct
                 const char *target)
 {
     g_autoptr(GPtrArray) given = flags_join_values(options->flags);
-    g_autoptr(GPtrArray) all = flags_new();
-    if (recorded)
-        flags_append(all, recorded->flags);
+    g_autoptr(GPtrArray) all = recorded ? flags_copy(recorded->flags) : flags_new();
     input->directory = recorded ? g_intern_string(recorded->directory) : NULL;
     input->flags = flags_new();
     g_autoptr(GPtrArray) recorded_flags = machine_flags_of(all, input->flags);
@@ -112,9 +110,7 @@ bool input_load(struct input *input, GError **error)
 
 GPtrArray *input_compiler_command(const struct input *input)
 {
-    const GPtrArray *own = input->toolchain->compiler.command;
-    GPtrArray *command = flags_new();
-    flags_append(command, own);
+    GPtrArray *command = flags_copy(input->toolchain->compiler.command);
     for (guint i = 0; i < input->flags->len; i++)
         g_ptr_array_insert(command, 1 + (int)i, g_strdup(input->flags->pdata[i]));
     /* A precompiled header is used only if it comes first, and would hide its types. */

@@ -34,7 +34,7 @@ static Unit parse_edited(const struct input *input, const Unit *original, const 
 static GPtrArray *begin(struct syntax *syntax, const struct input *input)
 {
     syntax->input = input;
-    constants_init(&syntax->constants);
+    constants_init(&syntax->constants, input->toolchain->is_cxx);
     model_init(&syntax->model, input->toolchain, &syntax->constants);
     GPtrArray *flags = input_libclang_flags(input);
     if (input->toolchain->compiler.command)

@@ -5,6 +5,7 @@
 #include "read/cursor.h"
 #include "read/flags.h"
 #include "read/unit.h"
+#include <stdio.h>
 #include <string.h>
 
 enum { FIRST_GCC_WITH_DWARF_5 = 7 };
@@ -71,23 +72,15 @@ static GPtrArray *list_expressions(void)
     return expressions;
 }
 
-/* Packing would hide the scalars' own alignments. */
-static GPtrArray *without_packing(const GPtrArray *command)
-{
-    GPtrArray *flags = flags_new();
-    flags_append(flags, command);
-    flags_remove(flags, "-fpack-struct*");
-    return flags;
-}
-
 static void interpret(struct target_traits *traits, const uint8_t *values, const GPtrArray *flags)
 {
     bool is_microsoft = text_matches(traits->triple, "*-windows-msvc*");
     const char *pack = flags_value(flags, "-fpack-struct=");
     traits->is_clang = values[IS_CLANG];
-    traits->major_version = values[MAJOR];
-    traits->compiler = g_strdup_printf("%s %d.%d.%d", traits->is_clang ? "clang" : "gcc",
-                                       values[MAJOR], values[MINOR], values[PATCH]);
+    snprintf(traits->compiler, sizeof traits->compiler, "%s %d.%d.%d",
+             traits->is_clang ? "clang" : "gcc", values[MAJOR], values[MINOR], values[PATCH]);
+    /* The reader knows only the Itanium ABI's classes. */
+    traits->is_readable &= !is_microsoft;
     traits->has_dwarf_5 = traits->is_clang || values[MAJOR] >= FIRST_GCC_WITH_DWARF_5;
     traits->has_library = values[HAS_LIBRARY];
     traits->foreign_bit_fields = values[SEPARATE_UNITS] && !is_microsoft;
@@ -119,46 +112,51 @@ static char *narrowed(const char *triple, const uint8_t *values)
                                     : g_strconcat("i386", triple + strlen(x86_64), NULL);
 }
 
-bool target_traits_from_compiler(const GPtrArray *command, const char *directory,
-                                 struct target_traits *traits, GString *errors)
+/* Each of the next two fills `values` and returns the triple, or NULL. */
+static char *ask_compiler(const GPtrArray *command, const char *directory,
+                          const GPtrArray *expressions, uint8_t *values, bool *is_readable,
+                          GString *errors)
 {
-    g_autoptr(GPtrArray) expressions = list_expressions();
-    g_autoptr(GPtrArray) unpacked = without_packing(command);
-    uint8_t values[TRAIT_COUNT];
-    if (!compiler_evaluate(unpacked, directory, declarations, expressions, values,
-                           &traits->is_readable, errors))
-        return false;
+    if (!compiler_evaluate(command, directory, declarations, expressions, values, is_readable,
+                           errors))
+        return NULL;
     g_autofree char *machine = compiler_ask(command, "-dumpmachine");
-    if (!machine)
-        return false;
-    traits->triple = narrowed(machine, values);
-    interpret(traits, values, command);
-    /* The reader knows only the Itanium ABI's classes. */
-    traits->is_readable &= traits->rules.rules != SNUG_RULES_CLANG_MICROSOFT;
-    return true;
+    return machine ? narrowed(machine, values) : NULL;
 }
 
-bool target_traits_from_libclang(const GPtrArray *command, const char *directory G_GNUC_UNUSED,
-                                 struct target_traits *traits, GString *errors)
+static char *ask_libclang(const GPtrArray *flags, const GPtrArray *expressions, uint8_t *values,
+                          GString *errors)
 {
-    g_autoptr(GPtrArray) expressions = list_expressions();
-    g_autoptr(GPtrArray) unpacked = without_packing(command);
     g_autoptr(GString) source = g_string_new(declarations);
     for (guint i = 0; i < TRAIT_COUNT; i++)
         g_string_append_printf(source, "const long snug_trait_%u = %s;\n", i,
                                (const char *)expressions->pdata[i]);
-    g_auto(Unit) unit = unit_parse("/snug-traits", source, unpacked, NULL);
+    g_auto(Unit) unit = unit_parse("/snug-traits", source, flags, NULL);
     if (!unit_diagnose(&unit, errors))
-        return false;
-
+        return NULL;
     uint64_t read[TRAIT_COUNT] = {0};
-    uint8_t values[TRAIT_COUNT];
     unit_read_constants(&unit, "snug_trait_", read, TRAIT_COUNT);
     for (size_t i = 0; i < TRAIT_COUNT; i++)
         values[i] = (uint8_t)read[i];
     CXTargetInfo info = clang_getTranslationUnitTargetInfo(unit.tu);
-    traits->triple = take_string(clang_TargetInfo_getTriple(info));
+    char *triple = take_string(clang_TargetInfo_getTriple(info));
     clang_TargetInfo_dispose(info);
-    interpret(traits, values, command);
-    return true;
+    return triple;
+}
+
+bool target_traits_read(struct target_traits *traits, bool by_libclang, const GPtrArray *command,
+                        const char *directory, GString *errors)
+{
+    g_autoptr(GPtrArray) expressions = list_expressions();
+    g_autoptr(GPtrArray) unpacked = flags_copy(command);
+    /* Packing would hide the scalars' own alignments. */
+    flags_remove(unpacked, "-fpack-struct*");
+    uint8_t values[TRAIT_COUNT];
+    g_autofree char *triple = by_libclang ? ask_libclang(unpacked, expressions, values, errors)
+                                          : ask_compiler(unpacked, directory, expressions, values,
+                                                         &traits->is_readable, errors);
+    traits->triple = g_intern_string(triple);
+    if (triple)
+        interpret(traits, values, command);
+    return triple != NULL;
 }

@@ -6,10 +6,9 @@
 #include <snug/layout.h>
 
 struct target_traits {
-    char *triple;
-    char *compiler; /* "gcc 12.2.0" */
+    const char *triple;
+    char compiler[sizeof "clang 255.255.255"];
     snug_target rules;
-    unsigned major_version;
     bool is_clang;
     bool has_dwarf_5;        /* whose debug information has alignments and _Atomic */
     bool has_library;        /* a C library's headers are installed */
@@ -17,10 +16,9 @@ struct target_traits {
     bool foreign_bit_fields; /* Microsoft's under GNU rules, as with -mms-bitfields */
 };
 
-/* Each is false, with the diagnostics in `errors`, if the flags are refused. `command` starts with
- * the compiler; libclang takes flags alone. */
-typedef bool traits_reader(const GPtrArray *command, const char *directory,
-                           struct target_traits *traits, GString *errors);
-traits_reader target_traits_from_compiler, target_traits_from_libclang;
+/* False, with the diagnostics in `errors`, if the flags are refused. `command` starts with the
+ * compiler; libclang takes flags alone. */
+bool target_traits_read(struct target_traits *traits, bool by_libclang, const GPtrArray *command,
+                        const char *directory, GString *errors);
 
 #endif

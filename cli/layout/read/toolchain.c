@@ -38,42 +38,33 @@ static char *draft_of(const char *flag)
     return NULL;
 }
 
-/* Runs `start`, the `optional` flags that it takes, and then `required`. The flags that it refuses
- * are added to `dropped`. */
-static bool start_front_end(struct front_end *front_end, traits_reader *read, const char *directory,
-                            const GPtrArray *start, const GPtrArray *optional,
-                            const GPtrArray *required, GPtrArray *dropped, GString *errors)
+/* Runs `start`, the `optional` flags that it takes, and then `required`. The others are removed
+ * from `optional`, and named unless libclang only helps a compiler. */
+static bool start_front_end(struct toolchain *toolchain, bool is_libclang, const char *directory,
+                            const GPtrArray *start, GPtrArray *optional, const GPtrArray *required,
+                            GString *errors)
 {
-    g_autoptr(GPtrArray) kept = flags_new();
-    flags_append(kept, optional);
-    for (;;) {
-        g_autoptr(GPtrArray) command = flags_new();
-        flags_append(command, start);
-        flags_append(command, kept);
-        flags_append(command, required);
-        if (read(command, directory, &front_end->traits, g_string_truncate(errors, 0))) {
-            front_end->command = g_steal_pointer(&command);
-            return true;
-        }
-        int refused = find_refused(kept, errors->str);
-        if (refused < 0)
-            return false;
-        char *flag = g_ptr_array_steal_index(kept, (guint)refused);
-        char *draft = draft_of(flag);
-        if (draft) {
-            g_ptr_array_insert(kept, refused, draft);
-            g_free(flag);
-        } else {
-            g_ptr_array_add(dropped, flag);
-        }
+    struct front_end *front_end = is_libclang ? &toolchain->libclang : &toolchain->compiler;
+    g_autoptr(GPtrArray) command = flags_copy(start);
+    flags_append(command, optional);
+    flags_append(command, required);
+    if (target_traits_read(&front_end->traits, is_libclang, command, directory,
+                           g_string_truncate(errors, 0))) {
+        front_end->command = g_steal_pointer(&command);
+        return true;
     }
-}
-
-static void report_dropped(const GPtrArray *dropped, const struct front_end *front_end)
-{
-    for (guint i = 0; i < dropped->len; i++)
-        complain_once("leaving out %s, which %s does not take", (const char *)dropped->pdata[i],
-                      front_end->traits.compiler);
+    int refused = find_refused(optional, errors->str);
+    if (refused < 0)
+        return false;
+    g_autofree char *flag = g_ptr_array_steal_index(optional, (guint)refused);
+    char *draft = draft_of(flag);
+    if (draft)
+        g_ptr_array_insert(optional, refused, draft);
+    if (!start_front_end(toolchain, is_libclang, directory, start, optional, required, errors))
+        return false;
+    if (!draft && !(is_libclang && toolchain->compiler.command))
+        complain_once("leaving out %s, which %s does not take", flag, front_end->traits.compiler);
+    return true;
 }
 
 /* A spec file can run programs, so a build may name only those that come with the compiler. */
@@ -96,21 +87,39 @@ static GPtrArray *with_own_specs(const GPtrArray *start, const GPtrArray *record
     return flags;
 }
 
-/* `start` is the program's path and any flags that choose its target. */
+/* Adds the flags that choose `triple`. False, with the reason in `errors`, if none are known. */
+static bool choose_target(GPtrArray *start, const char *triple, GString *errors)
+{
+    g_autofree char *version = compiler_ask(start, "--version");
+    g_autofree char *machine = compiler_ask(start, "-dumpmachine");
+    if (version && strstr(version, "clang"))
+        flags_add(start, "--target=%s", triple);
+    else if (machine && triple_gcc_flags(triple, machine))
+        flags_add_words(start, triple_gcc_flags(triple, machine));
+    else
+        g_string_printf(errors, "it compiles for %s, not %s", machine ? machine : "?",
+                        triple_name(triple));
+    return errors->len == 0;
+}
+
+/* `triple` is NULL for the program's own. The target's usual compiler may spell it otherwise. */
 static bool start_compiler(struct toolchain *toolchain, const struct request *request,
-                           const GPtrArray *start, GString *errors)
+                           const char *program, const char *triple, bool is_usual, GString *errors)
 {
     struct front_end *compiler = &toolchain->compiler;
-    g_autoptr(GPtrArray) recorded = with_own_specs(start, request->recorded_flags);
-    g_autoptr(GPtrArray) dropped = flags_new();
-    if (!start_front_end(compiler, target_traits_from_compiler, request->directory, start, recorded,
-                         request->given_flags, dropped, errors))
+    g_autoptr(GPtrArray) start = flags_new();
+    flags_add(start, "%s", program);
+    if (triple && !choose_target(start, triple, errors) && !is_usual)
         return false;
-    report_dropped(dropped, compiler);
+    g_autoptr(GPtrArray) recorded = with_own_specs(start, request->recorded_flags);
+    if (!start_front_end(toolchain, false, request->directory, start, recorded,
+                         request->given_flags, errors))
+        return false;
     /* GCC 5 is still Debian's for AVR. Its default is C++98, in which few of today's headers
      * compile. */
-    if (request->is_cxx && !request->directory && !compiler->traits.is_clang &&
-        compiler->traits.major_version == 5 && !flags_value(compiler->command, "-std="))
+    if (request->is_cxx && !request->directory &&
+        text_matches(compiler->traits.compiler, "gcc 5.*") &&
+        !flags_value(compiler->command, "-std="))
         flags_add(compiler->command, "-std=gnu++14");
     if (!compiler->traits.has_library)
         flags_add(compiler->command, "-ffreestanding");
@@ -119,46 +128,13 @@ static bool start_compiler(struct toolchain *toolchain, const struct request *re
     return true;
 }
 
-/* One that the user or the build names is used only if it compiles for the target. */
-static bool start_named(struct toolchain *toolchain, const struct request *request,
-                        const char *program, GString *errors)
+static char *find_usual(const char *triple)
 {
-    g_autoptr(GPtrArray) start = flags_new();
-    flags_add(start, "%s", program);
-    if (!request->target)
-        return start_compiler(toolchain, request, start, errors);
-
-    g_autofree char *version = compiler_ask(start, "--version");
-    if (version && strstr(version, "clang")) {
-        flags_add(start, "--target=%s", request->target);
-        return start_compiler(toolchain, request, start, errors);
-    }
-    const char *wanted = triple_name(request->target);
-    g_autofree char *machine = compiler_ask(start, "-dumpmachine");
-    if (machine && text_matches(machine, "x86_64-*") && g_str_equal(wanted, "i386-linux-gnu"))
-        flags_add(start, "-m32");
-    else if (machine && text_matches(machine, "riscv64-*elf") && g_str_equal(wanted, "riscv32"))
-        flags_add_words(start, "-march=rv32imac -mabi=ilp32");
-    else if (!machine || !g_str_equal(triple_name(machine), wanted))
-        g_string_printf(errors, "it compiles for %s, not %s", machine ? machine : "?", wanted);
-    return errors->len == 0 && start_compiler(toolchain, request, start, errors);
-}
-
-static void start_usual(struct toolchain *toolchain, const struct request *request,
-                        const char *triple, GString *errors)
-{
-    g_autoptr(GPtrArray) usual = triple_usual_compilers(triple);
-    for (guint i = 0; i < usual->len; i++) {
-        g_autoptr(GPtrArray) start = flags_new();
-        flags_add_words(start, usual->pdata[i]);
-        char *program = g_find_program_in_path(start->pdata[0]);
-        if (!program)
-            continue;
-        g_free(start->pdata[0]);
-        start->pdata[0] = program;
-        start_compiler(toolchain, request, start, g_string_truncate(errors, 0));
-        return;
-    }
+    g_autofree char *names = triple_usual_compilers(triple);
+    char *program = NULL;
+    for (char *name, *rest = names; !program && (name = strsep(&rest, " "));)
+        program = *name ? g_find_program_in_path(name) : NULL;
+    return program;
 }
 
 /* The program on PATH that has the recorded compiler's name. Its own path is never run. */
@@ -215,11 +191,9 @@ static void add_conventions(struct toolchain *toolchain)
 static bool start_libclang(struct toolchain *toolchain, const struct request *request,
                            const char *triple, GString *errors)
 {
-    bool is_helper = toolchain->compiler.command != NULL;
     g_autoptr(GPtrArray) start = flags_new();
-    g_autoptr(GPtrArray) optional = flags_new();
+    g_autoptr(GPtrArray) optional = flags_copy(request->recorded_flags);
     g_autoptr(GPtrArray) required = flags_new();
-    g_autoptr(GPtrArray) dropped = flags_new();
     flags_add(start, "-resource-dir=" CLANG_RESOURCE_DIR);
     flags_add(start, "-Wcomment");
     if (triple)
@@ -227,15 +201,11 @@ static bool start_libclang(struct toolchain *toolchain, const struct request *re
     /* GCC's default, which is later than clang 14's. */
     if (toolchain->is_cxx)
         flags_add(start, "-std=gnu++17");
-    flags_append(optional, request->recorded_flags);
-    flags_append(is_helper ? optional : required, request->given_flags);
+    flags_append(toolchain->compiler.command ? optional : required, request->given_flags);
     flags_remove(optional, "-finput-charset=*|-*specs=*");
     flags_remove(required, "-finput-charset=*");
-    if (!start_front_end(&toolchain->libclang, target_traits_from_libclang, NULL, start, optional,
-                         required, dropped, errors))
+    if (!start_front_end(toolchain, true, NULL, start, optional, required, errors))
         return false;
-    if (!is_helper)
-        report_dropped(dropped, &toolchain->libclang);
     add_header_paths(toolchain, triple);
     add_conventions(toolchain);
     return true;
@@ -250,15 +220,13 @@ static void explain_refusal(const struct request *request, const char *triple, c
     flags_add(bare, "-xc");
     if (triple)
         flags_add(bare, "--target=%s", triple);
-    if (target_traits_from_libclang(bare, NULL, &traits, ignored))
+    if (target_traits_read(&traits, true, bare, NULL, ignored))
         complain("the compiler cannot start with %s: %.*s", flags, (int)strcspn(errors, "\n"),
                  errors);
     else
         complain("unknown target '%s': no compiler for it is on PATH, and libclang lacks it; "
                  "'snug layout --help' lists the built-in ones",
                  triple);
-    g_free(traits.triple);
-    g_free(traits.compiler);
 }
 
 /* False, after a message, if the compiler that was asked for cannot be had or stood in for. */
@@ -267,7 +235,7 @@ static bool choose_compiler(struct toolchain *toolchain, const char *named,
 {
     if (named) {
         g_autofree char *program = g_find_program_in_path(named);
-        if (program && start_named(toolchain, request, program, errors))
+        if (program && start_compiler(toolchain, request, program, request->target, false, errors))
             return true;
         if (!errors->len)
             g_string_assign(errors,
@@ -283,38 +251,27 @@ static bool choose_compiler(struct toolchain *toolchain, const char *named,
         return false;
     }
     g_autofree char *program = recorded ? find_recorded(recorded) : NULL;
-    if (program && start_named(toolchain, request, program, errors))
+    if (program && start_compiler(toolchain, request, program, request->target, false, errors))
         return true;
     /* libclang is the nearest thing to a clang that is missing. */
-    if (!recorded || !strstr(recorded, "clang"))
-        start_usual(toolchain, request, triple, errors);
+    g_autofree char *usual = recorded && strstr(recorded, "clang") ? NULL : find_usual(triple);
+    if (usual)
+        start_compiler(toolchain, request, usual, triple, true, g_string_truncate(errors, 0));
     return true;
 }
 
-static bool toolchain_start(struct toolchain *toolchain, const struct options *options,
-                            const struct request *request);
-
-/* libclang lacks Xtensa, so a build for it gets the RISC-V ESP32s' figures, under that name. */
-static bool start_in_place_of_xtensa(struct toolchain *toolchain, const struct options *options,
-                                     struct request request)
-{
-    complain_once("nothing here compiles for Xtensa, so the figures are for riscv32, where long "
-                  "double and wchar_t are wider");
-    flags_remove(request.recorded_flags, FLAGS_FOR_ONE_TARGET);
-    request.recorded_compiler = NULL;
-    request.target = "riscv32";
-    return toolchain_start(toolchain, options, &request);
-}
-
-static bool toolchain_start(struct toolchain *toolchain, const struct options *options,
+/* Gives the toolchain a name, unless it fails. */
+static void toolchain_start(struct toolchain *toolchain, const struct options *options,
                             const struct request *request)
 {
     g_autoptr(GString) errors = g_string_new(NULL);
-    g_autofree char *triple = g_strdup(request->target);
-    if (!triple && request->recorded_compiler)
-        triple = compiler_implied_triple(request->recorded_compiler, request->recorded_flags);
+    g_autofree char *implied =
+        request->recorded_compiler
+            ? compiler_implied_triple(request->recorded_compiler, request->recorded_flags)
+            : NULL;
+    const char *triple = request->target ? request->target : implied;
     if (!choose_compiler(toolchain, options->compiler, request, triple, errors))
-        return false;
+        return;
 
     struct front_end *compiler = &toolchain->compiler;
     g_autoptr(GString) clang_errors = g_string_new(NULL);
@@ -324,15 +281,23 @@ static bool toolchain_start(struct toolchain *toolchain, const struct options *o
                         compiler->traits.compiler);
     }
     /* musl-gcc reports the machine of the GCC that it wraps. */
-    if (compiler->traits.triple && !(triple && text_matches(triple, "*-musl"))) {
-        g_free(triple);
-        triple = g_strdup(compiler->traits.triple);
-    }
+    if (compiler->traits.triple && !(triple && text_matches(triple, "*-musl")))
+        triple = compiler->traits.triple;
     if (!start_libclang(toolchain, request, triple, clang_errors) && !compiler->command) {
-        if (!request->target && triple && text_matches(triple, "xtensa*"))
-            return start_in_place_of_xtensa(toolchain, options, *request);
-        explain_refusal(request, triple, errors->len ? errors->str : clang_errors->str);
-        return false;
+        if (request->target || !triple || !text_matches(triple, "xtensa*")) {
+            explain_refusal(request, triple, errors->len ? errors->str : clang_errors->str);
+            return;
+        }
+        /* libclang lacks Xtensa, so the build gets the RISC-V ESP32s' figures, under that name. */
+        complain_once(
+            "nothing here compiles for Xtensa, so the figures are for riscv32, where long "
+            "double and wchar_t are wider");
+        struct request riscv = *request;
+        flags_remove(riscv.recorded_flags, FLAGS_FOR_ONE_TARGET);
+        riscv.recorded_compiler = NULL;
+        riscv.target = "riscv32";
+        toolchain_start(toolchain, options, &riscv);
+        return;
     }
     if (!compiler->command && errors->len)
         complain_once("using libclang: %.*s", (int)strcspn(errors->str, "\n"), errors->str);
@@ -344,7 +309,6 @@ static bool toolchain_start(struct toolchain *toolchain, const struct options *o
     const char *charset = flags_value(request->given_flags, "-finput-charset=");
     toolchain->charset =
         g_strdup(charset ? charset : flags_value(request->recorded_flags, "-finput-charset="));
-    return true;
 }
 
 const struct toolchain *toolchain_get(const struct options *options, const struct request *request)

@@ -20,7 +20,7 @@ static const struct spelling {
     {"x86_64-pc-windows-msvc", "x86_64-*windows-msvc*", ""},
     {"i686-pc-windows-msvc", "i?86-*windows-msvc*", ""},
     {"riscv32", "riscv32|riscv32-*elf|riscv32-*unknown|riscv32-*none",
-     "riscv32-unknown-elf-gcc,riscv64-unknown-elf-gcc -march=rv32imac -mabi=ilp32"},
+     "riscv32-unknown-elf-gcc riscv64-unknown-elf-gcc"},
     {"wasm32", "wasm32|wasm32-*unknown|wasm32-*wasi*", ""},
     {"msp430", "msp430|msp430-*", "msp430-elf-gcc"},
     {"avr", "avr|avr-*", ""},
@@ -51,33 +51,28 @@ bool triple_is_this_machine(const char *triple)
     return text_matches(triple, HOST_CPU "-*" HOST_OS);
 }
 
-GPtrArray *triple_usual_compilers(const char *triple)
+char *triple_usual_compilers(const char *triple)
 {
-    GPtrArray *commands = flags_new();
-    if (!triple) {
-        flags_add_words(commands, "cc gcc clang");
-        return commands;
-    }
-    /* A build can name the triple, so it must not bring a path or an argument with it. */
+    if (!triple)
+        return g_strdup("cc gcc clang");
+    /* A build can name the triple, so it must not bring a path with it. */
     if (!g_regex_match_simple("^\\w[\\w.-]*$", triple, G_REGEX_DOLLAR_ENDONLY, 0))
-        return commands;
-    flags_add(commands, "%s-gcc", triple);
-    const struct spelling *spelling = find_spelling(triple);
-    if (spelling) {
-        flags_add(commands, "%s-gcc", spelling->name);
-        g_auto(GStrv) others = g_strsplit(spelling->compilers, ",", -1);
-        for (char **other = others; *other; other++)
-            flags_add(commands, "%s", *other);
-    }
-    if (triple_is_this_machine(triple) && text_matches(triple, X86_LINUX))
-        flags_add(commands, "gcc -m%d", text_matches(triple, "i?86-*") ? 32 : 64);
-    else if (triple_is_this_machine(triple))
-        flags_add(commands, "gcc");
-    else if (text_matches(triple, HOST_CPU "-*linux-musl"))
-        flags_add(commands, "musl-gcc");
-    else if (text_matches(triple, "xtensa-*-elf"))
-        flags_add(commands, "xtensa-lx106-elf-gcc");
-    return commands;
+        return g_strdup("");
+    const char *last = triple_is_this_machine(triple)                  ? "gcc"
+                       : text_matches(triple, HOST_CPU "-*linux-musl") ? "musl-gcc"
+                       : text_matches(triple, "xtensa-*-elf")          ? "xtensa-lx106-elf-gcc"
+                                                                       : "";
+    return g_strdup_printf("%s-gcc %s-gcc %s %s", triple, triple_name(triple),
+                           find_spelling(triple) ? find_spelling(triple)->compilers : "", last);
+}
+
+const char *triple_gcc_flags(const char *triple, const char *machine)
+{
+    if (text_matches(triple, X86_LINUX) && text_matches(machine, X86_LINUX))
+        return text_matches(triple, "i?86-*") ? "-m32" : "-m64";
+    if (g_str_equal(triple_name(triple), "riscv32") && text_matches(machine, "riscv64-*elf"))
+        return "-march=rv32imac -mabi=ilp32";
+    return g_str_equal(triple_name(triple), triple_name(machine)) ? "" : NULL;
 }
 
 const char *triple_fast_integers(const char *triple)

@@ -14,9 +14,12 @@ const char *triple_name(const char *triple);
 /* Whether this machine's C library is the target's. */
 bool triple_is_this_machine(const char *triple);
 
-/* The command lines that run the target's usual compiler, best first, whether installed or not.
- * NULL means this machine. */
-GPtrArray *triple_usual_compilers(const char *triple);
+/* The names of the target's usual compiler, best first and between spaces, whether installed or
+ * not. NULL means this machine. The caller frees them. */
+char *triple_usual_compilers(const char *triple);
+
+/* The flags under which a GCC for `machine` compiles for `triple`; NULL if none are known. */
+const char *triple_gcc_flags(const char *triple, const char *machine);
 
 /* The types behind int_fast8_t, int_fast16_t and int_fast32_t, as flags that define SNUG_FAST8 and
  * so on; NULL where they are clang's. */
