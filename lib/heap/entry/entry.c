@@ -220,21 +220,34 @@ static inline void copy_quanta(char *to, const char *from, size_t bytes)
     memcpy(to + last, from + last, QUANTUM);
 }
 
+SNUG_FAST void *finish_move(void *moved, void *block, size_t bytes, size_t size_class)
+{
+    copy_quanta(moved, block, bytes);
+    if (SNUG_UNLIKELY(!snug_push(size_class, block)))
+        block_free(size_class, block);
+    return moved;
+}
+
+__attribute__((noinline)) static void *move_slowly(void *block, size_t size, size_t align,
+                                                   size_t size_class)
+{
+    void *moved;
+    size_t old_bytes = size_class_bytes(size_class);
+    struct request request = {resize_wanted(old_bytes, size), align, ENTRY_CALLER};
+    if (request.size > LARGEST_SHARED_BYTES ||
+        (!profiled_try_small(request, &moved) && !profiled_try_allocate(request, &moved)))
+        return reallocate(block, size, align, ENTRY_CALLER);
+    return finish_move(moved, block, min_size(old_bytes, size), size_class);
+}
+
 void *entry_move(void *block, size_t size, size_t align, size_t size_class)
 {
     void *moved;
     size_t old_bytes = size_class_bytes(size_class);
     size_t wanted = resize_wanted(old_bytes, size);
-    struct request request = {wanted, align, ENTRY_CALLER};
-    if (wanted > LARGEST_SHARED_BYTES ||
-        SNUG_UNLIKELY(!snug_try_allocate(align ? align : 1, wanted, &moved) &&
-                      !profiled_try_small(request, &moved) &&
-                      !profiled_try_allocate(request, &moved)))
-        return reallocate(block, size, align, ENTRY_CALLER);
-    copy_quanta(moved, block, min_size(old_bytes, size));
-    if (SNUG_UNLIKELY(!snug_push(size_class, block)))
-        block_free(size_class, block);
-    return moved;
+    if (wanted > LARGEST_SHARED_BYTES || !snug_try_allocate(align ? align : 1, wanted, &moved))
+        return move_slowly(block, size, align, size_class);
+    return finish_move(moved, block, min_size(old_bytes, size), size_class);
 }
 
 void entry_set_keep(size_t bytes)
