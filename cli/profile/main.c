@@ -10,7 +10,7 @@
 enum { OUTPUT = 'o', SAMPLE = 256, PID, INPUT, TOP, DEPTH, TERMINAL, JSON, SVG, PPROF };
 
 static const struct argp_option options[] = {
-    {"sample", SAMPLE, "BYTES", 0, "Record one block per BYTES allocated (512k); 1 records all", 0},
+    {"sample", SAMPLE, "BYTES", 0, "Record one block per BYTES allocated (1M); 1 records all", 0},
     {"pid", PID, "PID", 0, "Look at a process that runs with SNUG_PROFILE=on", 0},
     {"input", INPUT, "FILE", 0, "Read what snug_write_profile saved", 0},
     {"top", TOP, "N", 0, "Show N sites in each ranking (5)", 0},

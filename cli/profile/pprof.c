@@ -114,11 +114,12 @@ static Pprof__Mapping *make_mapping(struct writer *writer, const struct profile 
 
 static void write_compressed(const Pprof__Profile *message, FILE *stream)
 {
-    g_autofree uint8_t *bytes = g_malloc(pprof__profile__get_packed_size(message));
+    uint8_t *bytes = g_malloc(pprof__profile__get_packed_size(message));
     size_t size = pprof__profile__pack(message, bytes);
     gzFile file = gzdopen(dup(fileno(stream)), "wb");
     if (!file || gzfwrite(bytes, 1, size, file) != size || gzclose(file) != Z_OK)
         err(EXIT_FAILURE, "cannot write the output");
+    g_free(bytes);
 }
 
 void view_pprof(const struct profile *profile, FILE *stream)

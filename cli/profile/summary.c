@@ -6,8 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-/* With fewer samples in the peak, a site that holds a tenth of it may be off by half. */
-enum { FEW_SAMPLES = 32 };
+enum { FEW_SAMPLES = 10 };
 
 const char *const summary_part_names[MEMORY_PARTS] = {"live", "cached",   "fragmented",
                                                       "kept", "profiler", "other"};
@@ -77,6 +76,15 @@ static int compare_rows(const void *first, const void *second, void *figure)
     return (a < b) - (a > b);
 }
 
+/* Blocks of an interval or more are all recorded. */
+static void describe_amount(struct summary_row *row, enum profile_figure figure, uint64_t interval)
+{
+    const uint64_t *of = row->figures.of;
+    uint64_t intervals = of[FIGURE_BYTES] / interval;
+    row->is_rough = intervals < FEW_SAMPLES && intervals < of[FIGURE_BLOCKS];
+    row->amount = g_strconcat(row->is_rough ? "~" : "", summary_bytes((double)of[figure]), NULL);
+}
+
 static struct ranking rank(const struct profile *profile, enum moment moment,
                            enum profile_figure figure, struct summary_options options)
 {
@@ -99,6 +107,8 @@ static struct ranking rank(const struct profile *profile, enum moment moment,
     }
     g_ptr_array_sort_with_data(ranking.rows, compare_rows, GINT_TO_POINTER((int)figure));
     g_ptr_array_set_size(ranking.rows, (int)MIN(ranking.rows->len, options.rows));
+    for (guint i = 0; i < ranking.rows->len; i++)
+        describe_amount(ranking.rows->pdata[i], figure, profile->source.table->interval);
     return ranking;
 }
 
@@ -119,8 +129,11 @@ bool summary_measure(const struct profile *profile, const struct profile_process
                      struct memory_row *rows)
 {
     struct profile_memory latest = process->latest;
-    if (profile->source.resident)
+    /* The kernel and the samples can bring these two up to date without the process. */
+    if (profile->source.resident) {
         latest.resident = profile->source.resident;
+        latest.live = (uint64_t)MAX((int64_t)(latest.live + process->live - latest.estimate), 0);
+    }
     rows[0] = split_memory("near the peak", process->near_peak);
     rows[1] = split_memory(profile->source.moment, latest);
     return process->latest.resident > 0;
@@ -149,6 +162,15 @@ static char *make_title(const struct profile *profile)
     return g_string_free(title, false);
 }
 
+static bool has_rough_row(const struct summary *summary)
+{
+    for (size_t i = 0; i < RANKINGS; i++)
+        for (guint j = 0; j < summary->rankings[i].rows->len; j++)
+            if (((const struct summary_row *)summary->rankings[i].rows->pdata[j])->is_rough)
+                return true;
+    return false;
+}
+
 static void add_note(struct summary *summary, bool applies, const char *note)
 {
     if (applies)
@@ -163,14 +185,16 @@ static void add_memory(struct summary *summary, const struct profile *profile)
     summary->memory_title = profile->processes->len > 1
                                 ? g_strdup_printf("Resident memory of the largest, %s", largest)
                                 : g_strdup("Resident memory");
-    add_note(summary,
-             summary->memory[0].parts[MEMORY_PARTS - 1] < 0 ||
-                 summary->memory[1].parts[MEMORY_PARTS - 1] < 0,
-             "Other is negative where pages of the heap are untouched or swapped out.");
+    add_note(
+        summary,
+        summary->memory[0].parts[MEMORY_PARTS - 1] < 0 ||
+            summary->memory[1].parts[MEMORY_PARTS - 1] < 0,
+        "Other is negative where the heap's pages are untouched, swapped out or just released.");
     uint32_t now = (uint32_t)(g_get_monotonic_time() / 1000);
     uint32_t age = (now - profile->largest->latest.milliseconds) / 1000;
-    g_autofree char *stale = g_strdup_printf(
-        "The heap's parts of resident memory were last measured %" PRIu32 " s ago.", age);
+    g_autofree char *stale = g_strdup_printf("Cached, fragmented and kept were measured %" PRIu32
+                                             " s ago; later changes count as other.",
+                                             age);
     add_note(summary, profile->source.resident && age > 1, stale);
 }
 
@@ -196,8 +220,11 @@ struct summary summary_make(const struct profile *profile, struct summary_option
     add_memory(&summary, profile);
     add_note(&summary, profile->processes->len > 1,
              "Each process's own peak is counted, whether or not they came together.");
-    add_note(&summary, table->interval > 1 && peak[FIGURE_BYTES] / table->interval < FEW_SAMPLES,
-             "The heap is small for this interval, so the sites are rough. --sample 1 is exact.");
+    add_note(
+        &summary, has_rough_row(&summary),
+        "~ rests on under ten samples, and may be far out. A smaller --sample helps; 1 is exact.");
+    add_note(&summary, table->interval > 1 && profile->samples == 0,
+             "No block was sampled. A smaller --sample helps; 1 is exact.");
     add_note(&summary, table->has_overflowed,
              "The table ran short of room: later stacks are shorter, and some may be missing.");
     return summary;

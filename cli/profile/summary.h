@@ -13,6 +13,8 @@ struct summary_row {
     char *label;
     uint64_t align;
     struct profile_figures figures;
+    char *amount;  /* the figure that it is ranked by */
+    bool is_rough; /* that rests on few samples */
 };
 
 struct ranking {

@@ -85,12 +85,11 @@ static void add_heading(struct picture *picture, const char *title)
 static char *caption_of(const struct ranking *ranking, const struct summary_row *row)
 {
     const uint64_t *of = row->figures.of;
-    const char *bytes = summary_bytes((double)of[ranking->figure]);
     if (ranking->figure == FIGURE_BYTES)
-        return g_strdup_printf("%s: %" PRIu64 " × %s at %" PRIu64, bytes, of[FIGURE_BLOCKS],
+        return g_strdup_printf("%s: %" PRIu64 " × %s at %" PRIu64, row->amount, of[FIGURE_BLOCKS],
                                summary_asked(row), row->align);
-    return g_strdup_printf("%s: %s at %" PRIu64 "; %" PRIu64 " saves %s", bytes, summary_asked(row),
-                           row->align, row->align / 2,
+    return g_strdup_printf("%s: %s at %" PRIu64 "; %" PRIu64 " saves %s", row->amount,
+                           summary_asked(row), row->align, row->align / 2,
                            summary_bytes((double)of[FIGURE_HALVING_SAVES]));
 }
 

@@ -22,8 +22,7 @@ static void print_ranking(const struct ranking *ranking, FILE *stream)
         const struct summary_row *row = ranking->rows->pdata[i];
         const uint64_t *of = row->figures.of;
         g_autofree char *blocks = g_strdup_printf("%" PRIu64, of[FIGURE_BLOCKS]);
-        int used = fprintf(stream, "%10s %10s %9s %6" PRIu64 "  ",
-                           summary_bytes((double)of[ranking->figure]),
+        int used = fprintf(stream, "%10s %10s %9s %6" PRIu64 "  ", row->amount,
                            is_waste ? summary_bytes((double)of[FIGURE_HALVING_SAVES]) : blocks,
                            summary_asked(row), row->align);
         g_autofree char *label = summary_shorten(

@@ -9,10 +9,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Measuring holds the whole heap still, so it waits for some time or for a large change. */
-enum { MEASURING_MILLISECONDS = 100, PEAK_SHARE = 16, CHANGE_SHARE = 2 };
+/* Measuring holds the whole heap still for some tens of microseconds. So it waits, unless the live
+ * bytes have changed by a share of themselves, and even then a little. */
+enum { USUAL_WAIT_MILLISECONDS = 100, LEAST_WAIT_MILLISECONDS = 8, CHANGE_SHARE = 16 };
 #define LEAST_PEAK_RISE (256 * KIB)
-#define LEAST_CHANGE (16 * MIB)
+#define LEAST_CHANGE (4 * MIB)
 
 PROCESS_WIDE struct recorder {
     struct lock lock;
@@ -120,15 +121,16 @@ static void leave(void)
 static bool is_at_new_peak(void)
 {
     uint64_t live = writer->process->live, last = recorder->measured_peak;
-    return live == writer->process->peak && live > last + last / PEAK_SHARE + LEAST_PEAK_RISE;
+    return live == writer->process->peak && live > last + last / CHANGE_SHARE + LEAST_PEAK_RISE;
 }
 
 static bool is_stale(void)
 {
     uint64_t live = writer->process->live, last = recorder->measured_live;
     uint64_t less = live < last ? live : last, change = live + last - 2 * less;
-    return change > less / CHANGE_SHARE + LEAST_CHANGE ||
-           os_milliseconds() - recorder->measured_at >= MEASURING_MILLISECONDS;
+    bool has_changed = change > less / CHANGE_SHARE + LEAST_CHANGE;
+    return os_milliseconds() - recorder->measured_at >=
+           (has_changed ? LEAST_WAIT_MILLISECONDS : USUAL_WAIT_MILLISECONDS);
 }
 
 /* With the lock held, which it releases. `live` is the estimate that goes with the heap's state. */
@@ -139,6 +141,7 @@ static void measure_and_leave(uint64_t live)
     bool is_peak = live >= recorder->measured_peak;
     struct profile_memory memory = {
         .profiler = process->index_bytes + (writer->table->is_for_tree ? 0 : writer->end),
+        .estimate = live,
         .milliseconds = recorder->measured_at = os_milliseconds(),
     };
     recorder->measured_live = live;

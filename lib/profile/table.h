@@ -19,7 +19,7 @@
 #define PROFILE_MAGIC UINT64_C(0x0166727067756e73) /* the top byte is the version */
 
 enum {
-    PROFILE_DEFAULT_INTERVAL = 512 * 1024,
+    PROFILE_DEFAULT_INTERVAL = 1 << 20,
     PROFILE_LARGEST_INTERVAL = 1 << 30,
     PROFILE_MOST_FRAMES = 64,
     PROFILE_LONGEST_BUILD_ID = 32,
@@ -62,6 +62,7 @@ struct profile_figures {
 struct profile_memory {
     alignas(8) uint64_t resident, live, cached, fragmented, kept;
     alignas(8) uint64_t profiler; /* the table and its indexes */
+    alignas(8) uint64_t estimate; /* of `live`, from the samples */
     uint32_t milliseconds;        /* on the system's monotonic clock; wraps */
 };
 

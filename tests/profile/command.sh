@@ -19,16 +19,17 @@ blames_the_minimum_alignment() {
     holds '.sites[0] | [.align, .peak_alignment_waste, .peak_halving_saves] == [256, 2240000, 1280000]'
 }
 
+# A fifth is over five standard deviations.
 finds_what_was_planted() {
     profile "$planted" serve
     local near='def near($truth): . > 0.8 * $truth and . < 1.2 * $truth;'
     holds "$near"'.sites | max_by(.live_bytes) |
-        .stack[1] == "forget_session" and (.live_bytes | near(100800000))'
+        .stack[1] == "forget_session" and (.live_bytes | near(201600000))'
     holds "$near"'.sites | max_by(.peak_alignment_waste) |
-        .stack[1] == "keep_counter" and (.peak_alignment_waste | near(44800000))'
-    holds "$near"'.total.allocated_bytes | near(4300000000)'
-    holds "$near"'.processes[0] | (.memory_near_peak.live_bytes | near(154000000)) and
-        (.memory.live_bytes | near(103000000))'
+        .stack[1] == "keep_counter" and (.peak_alignment_waste | near(89600000))'
+    holds "$near"'.total.allocated_bytes | near(4450000000)'
+    holds "$near"'.processes[0] | (.memory_near_peak.live_bytes | near(306000000)) and
+        (.memory.live_bytes | near(204000000))'
 }
 
 agrees_with_every_block() {
@@ -47,6 +48,8 @@ fits_a_screen() {
     grep -A 2 '^Live at the peak' "$scratch/out" | grep 'take (planted.c:[0-9]*) < forget_session < serve$'
     grep -A 2 '^Still live at exit' "$scratch/out" | grep forget_session
     grep -A 2 '^Alignment waste' "$scratch/out" | grep -E 'MiB +24 B +256 .*keep_counter'
+    grep -E '^ +~[0-9.]+ MiB .*handle_request' "$scratch/out"
+    grep -E '^ +2.00 MiB .* leak_more ' "$scratch/out"
     grep -A 3 '^Resident memory' "$scratch/out" | grep 'MiB.* near the peak'
 }
 

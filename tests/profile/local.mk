@@ -11,7 +11,7 @@ tests_profile_parts_LDADD = tests/support/libsupport.la libcore.la $(CRITERION_L
 
 # On the bare runner, whose children show that a fork hands the profile on.
 tests_profile_recording_SOURCES = tests/profile/recording.c lib/profile/table.c
-tests_profile_recording_CFLAGS = $(bare_cflags) $(test_cflags)
+tests_profile_recording_CFLAGS = $(bare_cflags) $(test_cflags) -funwind-tables
 tests_profile_recording_LDADD = $(with_libsnug) tests/support/libbare.la
 if ON_GLIBC
 tests_profile_recording_LDFLAGS = -Wc,-static-libgcc -Wl,-u,_Unwind_Backtrace

@@ -58,21 +58,21 @@ STEP void handle_request(void **slot, size_t size)
     *slot = take(16, size);
 }
 
-/* Among 4 GB of churn, it leaks 100.8 MB and holds 44.8 MB of alignment waste. */
+/* Among 4 GB of churn, it leaks 201.6 MB and holds 89.6 MB of alignment waste. */
 STEP void serve(void)
 {
     enum { REQUESTS = 2000000 };
-    static void *slots[SLOTS], *counters[REQUESTS / 10];
+    static void *slots[SLOTS], *counters[REQUESTS / 5];
     uint32_t random = 1;
     for (int i = 0; i < REQUESTS; i++) {
         random = random * 1664525 + 1013904223;
         handle_request(&slots[i % SLOTS], 1 + (random >> 20));
+        if (i % 5 == 0)
+            keep_counter(&counters[i / 5]);
         if (i % 10 == 0)
-            keep_counter(&counters[i / 10]);
-        if (i % 20 == 0)
             forget_session();
     }
-    for (int i = 0; i < REQUESTS / 10; i++)
+    for (int i = 0; i < REQUESTS / 5; i++)
         free(counters[i]);
 }
 

@@ -44,6 +44,12 @@ looks_at_a_running_process() {
     same "$(grep -Ecx '(Sig|Shd)(Pnd|Cgt):\s0+' "/proc/$inner/status")" 3
 }
 
+follows_the_last_frees() {
+    awaiting "${profiled[@]}" "$planted" serve await
+    profile --pid "$inner"
+    holds '.processes[0] | .memory.live_bytes / .live_bytes | . > 0.8 and . < 1.2'
+}
+
 # looks_at MEBIBYTES MEBIBYTES COMMAND...
 looks_at() {
     awaiting "${@:3}" await
@@ -87,6 +93,7 @@ check "a killed process is covered, and its signal passed back" covers_a_killed_
 check "a signal ends the wait for a daemon" stops_waiting_for_a_daemon
 check "the shell's own children are not waited for" ignores_a_child_from_before
 check "--pid needs no thread, signal or help" looks_at_a_running_process
+check "--pid sees what was freed just before a sleep" follows_the_last_frees
 check "--pid finds a daemon that closed its descriptors, with what it inherited" \
     looks_at 2 2 "${profiled[@]}" "$planted" leak daemon leak-more
 check "--pid finds the child of a fork that runs no handlers" \

@@ -186,6 +186,7 @@ Test(recording, balances_while_threads_churn)
 {
     uint64_t seeds[] = {1, 2, 3, 4};
     pthread_t threads[COUNT(seeds)];
+    snug_free(snug_malloc(1)); /* as in any program, the heap has started before the threads do */
     for (size_t i = 0; i < COUNT(seeds); i++)
         threads[i] = thread_start(churn, &seeds[i]);
     save_profile();
