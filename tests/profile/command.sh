@@ -48,9 +48,13 @@ fits_a_screen() {
     grep -A 2 '^Live at the peak' "$scratch/out" | grep 'take (planted.c:[0-9]*) < forget_session < serve$'
     grep -A 2 '^Still live at exit' "$scratch/out" | grep forget_session
     grep -A 2 '^Alignment waste' "$scratch/out" | grep -E 'MiB +24 B +256 .*keep_counter'
-    grep -E '^ +~[0-9.]+ MiB .*handle_request' "$scratch/out"
-    grep -E '^ +2.00 MiB .* leak_more ' "$scratch/out"
     grep -A 3 '^Resident memory' "$scratch/out" | grep 'MiB.* near the peak'
+}
+
+marks_rough_figures() {
+    "$snug" profile --sample 128k "$planted" leak nodes | tee "$scratch/out"
+    grep -E '^ +~[0-9]+ KiB .* make_node ' "$scratch/out"
+    grep -E '^ +2.00 MiB .* leak ' "$scratch/out"
 }
 
 shows_as_much_as_asked() {
@@ -118,6 +122,7 @@ check "SNUG_MIN_ALIGN's waste is alignment waste" blames_the_minimum_alignment
 check "a leak and an over-aligned site come first among gigabytes" finds_what_was_planted
 check "estimates agree with --sample 1" agrees_with_every_block
 check "the default view fits a screen and names both" fits_a_screen
+check "a figure from few samples is marked" marks_rough_figures
 check "--top and --depth" shows_as_much_as_asked
 check "--svg shows the same" draws_the_same
 check "streams and status pass through, but stay out of JSON" passes_streams_and_status_on
