@@ -14,17 +14,23 @@ PROCESS_WIDE SNUG_THREAD_LOCAL bool snug_private_thread_has_ended;
 static size_t quietest_shard(void)
 {
     size_t quietest = 0;
-    for (size_t shard = 1; shard < SHARDS; shard++)
+    for (size_t shard = 1; shard < min_size(SNUG_PEEK(threads->processors), SHARDS); shard++)
         if (threads->threads_in[shard] < threads->threads_in[quietest])
             quietest = shard;
     return quietest;
 }
 
+/* With the lock held, which fork relies on to know every lock that may be taken. */
+static void open_shard(size_t shard)
+{
+    if (shard > centrals->last_shard)
+        centrals->last_shard = shard;
+}
+
 static void assign(struct cache *cache, struct task owner)
 {
     size_t shard = cache->entry.shard = quietest_shard();
-    if (shard > centrals->last_shard)
-        centrals->last_shard = shard;
+    open_shard(shard);
     threads->threads_in[shard]++;
     SNUG_POKE(threads->owned_count, threads->owned_count + 1);
     cache->entry.owner = owner;
@@ -166,7 +172,13 @@ size_t threads_shard(const struct cache *cache)
     if (SNUG_PEEK(threads->owned_count) <= max_size(SNUG_PEEK(threads->processors), 1))
         return cache->entry.shard;
     int processor = task_processor();
-    return processor < 0 ? cache->entry.shard : (unsigned)processor % (centrals->last_shard + 1);
+    size_t shard = processor < 0 ? cache->entry.shard : (size_t)processor % SHARDS;
+    if (shard > centrals->last_shard) {
+        lock_acquire(&threads->lock);
+        open_shard(shard);
+        lock_release(&threads->lock);
+    }
+    return shard;
 }
 
 void threads_unmap_empty(void)

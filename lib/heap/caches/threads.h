@@ -40,7 +40,8 @@ static inline struct cache *threads_own_cache(void)
 struct cache *threads_create_cache(void);
 
 /* The shard that the calling thread should use now: its own, until threads outnumber processors.
- * Then those on one processor share, since more shards would only strand more free blocks. */
+ * Then those on one processor share, since more shards would only strand more free blocks.
+ * Call with no lock held. */
 size_t threads_shard(const struct cache *cache);
 
 /* With the lock held: every cache. Start with NULL; ends with NULL. */
