@@ -13,7 +13,7 @@
 enum {
     BOUND_SHARE = 32,     /* the bound grows by this share of the heap */
     TOLERANCE_SHARE = 12, /* and the tolerance by this */
-    TRUST = 16,           /* how far a repeat may outgrow the last that was kept */
+    TRUST = 16,           /* how far a repeat may outgrow the evidence for it */
     EPOCH_MILLISECONDS = 500,
 };
 
@@ -238,7 +238,8 @@ void reclaim_after_growth(uintptr_t start, size_t bytes, bool was_tidied)
             : capped_product(max_size(SNUG_PEEK(policy->outgrown), SMALL_BOUND), TRUST);
     if (again > 0) {
         SNUG_POKE(policy->given_back, given_back - again);
-        SNUG_POKE(policy->wanted, wanted + min_size(2 * again, excess(credible, wanted)));
+        SNUG_POKE(policy->wanted,
+                  wanted + min_size(capped_product(again, TRUST), excess(credible, wanted)));
     }
     size_t ceiling = SNUG_PEEK(policy->ceiling);
     if (!was_tidied || pages_footprint() <= ceiling)
