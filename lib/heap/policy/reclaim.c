@@ -178,7 +178,7 @@ bool reclaim_is_mostly_untouched(void)
 }
 
 /* Each doubling of the threads adds half. Untouched bytes add nothing to the peak, but reuse soon
- * touches the whole of a heap that is a quarter full, so only a sparser one earns more. */
+ * touches the whole of a heap that is a quarter full, so only a sparser one earns much more. */
 static size_t tolerance(void)
 {
     size_t footprint = pages_footprint();
@@ -186,9 +186,9 @@ static size_t tolerance(void)
     size_t sparseness = max_size(forecast_sparseness(), footprint / resident);
     size_t halves = 2 + highest_bit(SNUG_PEEK(threads->owned_count) | 1);
     size_t factor = clamp_size(capped_product(sparseness, sparseness) / 16, 1, sparseness);
+    size_t untouched = excess(footprint, capped_product(resident, 3));
     size_t most = resident == SIZE_MAX ? SMALL_BOUND : UNTOUCHED_BOUND;
-    return footprint / TOLERANCE_SHARE +
-           min_size(excess(footprint, capped_product(resident, 3)), most) +
+    return footprint / TOLERANCE_SHARE + min_size(untouched, most) +
            min_size(capped_product(TOLERANCE / 2 * halves, factor), most);
 }
 
