@@ -201,7 +201,8 @@ void build_ask_alignments(const struct input *input, const GPtrArray *records)
 
     g_autoptr(GPtrArray) command = input_compiler_command(input);
     g_autoptr(Temporary) copy = input->needs_copy ? write_copy(input, NULL, command) : NULL;
-    g_autofree uint8_t *values = g_new0(uint8_t, asked->len);
+    g_autoptr(GPtrArray) scratch = scratch_new();
+    uint8_t *values = SCRATCH_NEW(scratch, uint8_t, asked->len);
     g_autoptr(GString) errors = g_string_new(NULL);
     spare_work(input, command);
     flags_add(command, "-include%s", copy ? copy : input->path);
