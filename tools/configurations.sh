@@ -79,7 +79,7 @@ describe_configuration() {
     case $1 in
     native)
         with_every_part
-        lists+=(programs multilib riscv)
+        lists+=(programs multilib profile riscv)
         added+=(tests/system/{one_file,programs}.sh)
         ;;
     i386)
