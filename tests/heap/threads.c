@@ -189,3 +189,31 @@ Test(threads, caches_are_emptied_while_their_owners_use_them)
         thread_join(threads[i]);
     check_nothing_is_left();
 }
+
+/* Each block is written in three places, which a later one in its pages must not show. */
+static void *churn_sparsely(void *argument)
+{
+    uint64_t seed = (uintptr_t)argument;
+    char *blocks[12] = {0};
+    for (int step = 0; step < 400; step++) {
+        char **block = &blocks[random_below(&seed, COUNT(blocks))];
+        size_t size = (1 + random_below(&seed, 4)) * 300 * KIB;
+        snug_free(*block);
+        *block = snug_calloc(1, size);
+        for (size_t offset = 0; offset < size; offset += size / 3) {
+            REQUIRE((*block)[offset] == 0, "at %zu of %zu", offset, size);
+            (*block)[offset] = 1;
+        }
+        if (random_below(&seed, 200) == 0)
+            snug_trim();
+    }
+    for (size_t i = 0; i < COUNT(blocks); i++)
+        snug_free(blocks[i]);
+    return NULL;
+}
+
+Test(threads, sparse_zeroed_blocks_stay_zero_while_others_trim)
+{
+    run_together(churn_sparsely);
+    check_nothing_is_left();
+}
