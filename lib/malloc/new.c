@@ -28,7 +28,7 @@ static struct shortcut operator_shortcut;
 #define IS_DIRECT(block) shortcut_takes_block(&operator_shortcut, block)
 
 /* An `align` of 0 means that the caller named none. */
-static void *allocate_as_bound(size_t size, size_t align)
+SNUG_FAST void *allocate_as_bound(size_t size, size_t align)
 {
     if (malloc_shortcut.sizes)
         return entry_allocate_slowly(size, align);

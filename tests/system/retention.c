@@ -222,6 +222,7 @@ Test(retention, blocks_that_get_filled_are_allowed_huge_pages)
     }
 }
 
+#if UINTPTR_MAX > UINT32_MAX /* On 32-bit, addresses come before faults. */
 Test(retention, kept_pages_are_used_before_released_ones_that_they_adjoin)
 {
     enum { BLOCKS = 4, SIZE = 3 * MIB };
@@ -236,7 +237,6 @@ Test(retention, kept_pages_are_used_before_released_ones_that_they_adjoin)
     cr_assert(block + MIB > place && block < place + MIB);
 }
 
-#if UINTPTR_MAX > UINT32_MAX
 static void *zeroed(size_t size)
 {
     return calloc(1, size);
@@ -252,7 +252,6 @@ static void churn_heads(void *(*allocate)(size_t), char **blocks, size_t count, 
     }
 }
 
-/* Not where addresses are limited, as they always are on 32-bit: those come before faults. */
 Test(retention, sparse_large_blocks_come_back_to_the_places_that_they_have_touched)
 {
     void *(*const calls[])(size_t) = {malloc, zeroed};

@@ -1,5 +1,6 @@
 /* What threads cost in memory: alive, asleep and gone. */
 #include "support/chain.h"
+#include "support/kernel.h"
 #include "support/support.h"
 #include "support/usage.h"
 
@@ -7,6 +8,8 @@
 #include <snug.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 static pthread_barrier_t asleep;
 static pthread_barrier_t wake;
@@ -93,6 +96,35 @@ Test(thread_cost, an_idle_thread_costs_under_64_kib_in_a_large_heap)
     struct chain chain = {0};
     chain_fill(&chain, 16, 64, 64 * MIB);
     check_idle_threads();
+}
+
+static void stall_huge_advice(enum kernel_call call, size_t bytes, int advice)
+{
+    (void)bytes;
+    if (call == KERNEL_MADVISE && advice == MADV_HUGEPAGE)
+        usleep(100000);
+}
+
+static void *take_a_slab(void *index)
+{
+    pthread_barrier_wait(&wake);
+    for (int i = 0; i < 60; i++)
+        memset(malloc(2 * KIB + 128 * ((uintptr_t)index % 16)), 1, 2 * KIB);
+    return NULL;
+}
+
+Test(thread_cost, threads_that_grow_the_heap_at_once_do_not_take_a_huge_page_each)
+{
+    pthread_t threads[48];
+    struct chain chain = {0};
+    chain_fill(&chain, 16, 64, 100 * MIB);
+    size_t before = usage_resident();
+    kernel_observer = stall_huge_advice;
+    pthread_barrier_init(&wake, NULL, COUNT(threads) + 1);
+    for (uintptr_t i = 0; i < COUNT(threads); i++)
+        threads[i] = thread_start(take_a_slab, (void *)i);
+    wake_sleepers(threads, COUNT(threads));
+    cr_assert(usage_resident() < before + 40 * MIB, "%zu", usage_resident() - before);
 }
 
 struct order {

@@ -7,7 +7,7 @@ void constants_init(struct constants *constants, bool is_cxx)
 {
     *constants = (struct constants){
         .numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-        .questions =
+        .expressions =
             g_string_new("\n\ntypedef char " CONSTANTS_BARE_ALIGNED " __attribute__((aligned));"),
         .values = g_array_new(FALSE, TRUE, sizeof(uint64_t)),
         .is_cxx = is_cxx,
@@ -17,7 +17,7 @@ void constants_init(struct constants *constants, bool is_cxx)
 void constants_clear(struct constants *constants)
 {
     g_hash_table_unref(constants->numbers);
-    g_string_free(constants->questions, TRUE);
+    g_string_free(constants->expressions, TRUE);
     g_array_unref(constants->values);
 }
 
@@ -53,7 +53,7 @@ uint64_t constants_value(struct constants *constants, CXCursor declaration, cons
         g_string_printf(line, "static const long snug_answer_%u_%d = (%s);", number, classes,
                         expression);
         enter_scope(line, scope, number, classes);
-        g_string_append_printf(constants->questions, "\n\n%s", line->str);
+        g_string_append_printf(constants->expressions, "\n\n%s", line->str);
     }
     g_array_set_size(constants->values, number + 1);
     g_hash_table_insert(constants->numbers, g_steal_pointer(&key), GUINT_TO_POINTER(number + 1));
@@ -68,7 +68,7 @@ bool constants_evaluate(struct constants *constants, const Unit *unit, const str
     g_autoptr(GPtrArray) flags = input_libclang_flags(input);
     flags_add_words(flags, "-ferror-limit=0 -fno-access-control");
     g_autoptr(GString) source = g_string_new_len(input->text->str, (gssize)input->text->len);
-    g_string_append(source, constants->questions->str);
+    g_string_append(source, constants->expressions->str);
     g_auto(Unit) again = unit_parse_again(unit, input->path, source, flags, NULL);
     unit_read_constants(&again, "snug_answer_", (uint64_t *)(void *)constants->values->data,
                         constants->values->len);

@@ -10,9 +10,9 @@
 #define CONSTANTS_BARE_ALIGNED "snug_bare_aligned"
 
 struct constants {
-    GHashTable *numbers; /* from a scope and an expression to 1 + an index in `values` */
-    GString *questions;  /* code for the end of the file */
-    GArray *values;      /* of uint64_t; 0 until known */
+    GHashTable *numbers;  /* from a scope and an expression to 1 + an index in `values` */
+    GString *expressions; /* code for the end of the file */
+    GArray *values;       /* of uint64_t; 0 until known */
     guint evaluated;
     bool is_cxx;
 };

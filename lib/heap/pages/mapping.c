@@ -31,7 +31,7 @@ static uintptr_t choose_base(void)
 static uintptr_t find_gap(size_t bytes)
 {
     uintptr_t gap = snug_private_heap_base;
-    for (uintptr_t frame = gap; frame - gap < bytes && snug_leaf_at(frame);) {
+    for (uintptr_t frame = gap; frame - gap < bytes && pagemap_covers(frame);) {
         const struct leaf *leaf = pagemap_leaf(frame);
         const size_t *mapped = leaf->frame_marks[FRAME_MAPPED];
         size_t index = (frame - leaf->start) / FRAME;

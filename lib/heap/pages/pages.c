@@ -16,8 +16,9 @@ static bool is_clean(uintptr_t start, uintptr_t end)
 static uintptr_t dirty_until(const struct span *free, uintptr_t start, size_t most)
 {
     uintptr_t end = start + min_size(most, span_end(free) - start);
-    return free->marked_bytes[PAGE_DIRTY] == free->bytes ? end
-                                                         : marks_find(PAGE_DIRTY, start, end, false);
+    return free->marked_bytes[PAGE_DIRTY] == free->bytes
+               ? end
+               : marks_find(PAGE_DIRTY, start, end, false);
 }
 
 /* Where the span ends if it takes the rest of its last frame too, which must be wholly clean. */
@@ -61,6 +62,8 @@ static struct page_grant take_and_unlock(struct span *free, uintptr_t start, uin
     if (growth >= GROW_HUGE_WITHIN)
         find_huge_range(&grant, &huge_start, &huge_end);
     struct span *rest = ahead > end ? runs_split(grant.span, end - start) : NULL;
+    if (rest)
+        runs_send(rest);
     runs_unlock();
 
     grant.huge_bytes = huge_end - huge_start;
@@ -68,7 +71,10 @@ static struct page_grant take_and_unlock(struct span *free, uintptr_t start, uin
         huge_allow(huge_start, huge_end);
     if (rest) {
         *(volatile char *)span_memory(rest) = 0;
-        pages_free(rest);
+        lock_acquire(&runs->lock);
+        runs_receive(rest);
+        runs_put_held(rest);
+        runs_unlock();
     }
     return grant;
 }

@@ -47,6 +47,11 @@ static bool is_covered(size_t index)
     return __atomic_load_n(&snug_private_tables.leaves[index], __ATOMIC_ACQUIRE);
 }
 
+bool pagemap_covers(uintptr_t address)
+{
+    return address >> SNUG_LEAF_BITS < SNUG_LEAVES && is_covered(address >> SNUG_LEAF_BITS);
+}
+
 bool pagemap_reserve(struct leaf_reserve *reserve, size_t bytes)
 {
     size_t count = (bytes >> SNUG_LEAF_BITS) + LEAST_RESERVE;

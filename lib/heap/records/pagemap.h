@@ -29,7 +29,7 @@ struct leaf {
     struct span *spans[LEAF_PAGES];
 };
 
-/* Everything from here to pagemap_cover needs addresses that the map covers. */
+/* Everything from here to pagemap_covers needs addresses that the map covers. */
 
 static inline struct snug_page *pagemap_page(uintptr_t address)
 {
@@ -60,6 +60,9 @@ static inline void pagemap_set_block(uintptr_t address, size_t size_class, size_
     SNUG_POKE(page->shard, (uint8_t)shard);
     SNUG_POKE(page->size_class, (uint16_t)size_class);
 }
+
+/* If so, all of the leaf may be read, even where another thread has just added it. */
+bool pagemap_covers(uintptr_t address);
 
 /* Adds the leaves that a range lacks. It takes no lock, and a leaf in use is never unmapped. */
 bool pagemap_cover(uintptr_t start, size_t bytes, uintptr_t leaf_hint);

@@ -10,7 +10,7 @@ enum span_state {
     SPAN_UNUSED, /* describes nothing */
     SPAN_TAKEN,
     SPAN_FREE,
-    SPAN_IN_KERNEL, /* being given back or moved; its addresses may be another span's by now */
+    SPAN_IN_KERNEL, /* being filled, given back or moved; its addresses may be another's by now */
 };
 
 /* A free page is clean, which means zero and not resident, or else has one or both of these marks.
