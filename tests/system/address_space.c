@@ -48,6 +48,7 @@ Test(address_space, running_out_again_and_again_leaves_the_heap_where_it_was)
     for (size_t i = 0; i < COUNT(sizes); i++) {
         struct chain chain = {0};
         chain_fill(&chain, 16, sizes[i], LIMIT);
+        cr_assert(usage_mappings() < 250, "%zu at size %zu", usage_mappings(), sizes[i]);
         uintptr_t last = (uintptr_t)chain.first;
         lowest = last < lowest ? last : lowest;
         highest = last > highest ? last : highest;

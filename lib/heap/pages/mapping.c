@@ -85,7 +85,8 @@ static struct span *add_chunk(struct hints hints, size_t bytes, size_t descripto
     return runs_free_after(merged);
 }
 
-/* The heap grows by an eighth. Under a limit on address space, exactly enough will do. */
+/* The heap grows by an eighth. Near a limit on address space it halves that until it fits. Going
+ * straight to the request's own size would spend a frame and a mapping on each slab. */
 struct span *mapping_grow(size_t align, size_t bytes, size_t descriptors)
 {
     size_t enough = SNUG_ALIGN_UP(settings->os_page, bytes) + excess(align, settings->os_page);
@@ -94,8 +95,11 @@ struct span *mapping_grow(size_t align, size_t bytes, size_t descriptors)
     size_t mapped = pages_mapped_bytes();
     size_t chunk = max_size(min_size(mapped / 8, LARGEST_CHUNK), enough);
     chunk = mapped == 0 && enough <= FIRST_CHUNK ? FIRST_CHUNK : SNUG_ALIGN_UP(FRAME, chunk);
-    struct span *span = add_chunk(choose_hints(chunk), chunk, descriptors);
-    return span ? span : add_chunk(choose_hints(enough), enough, descriptors);
+    for (;; chunk = max_size((size_t)1 << highest_bit(chunk - 1), enough)) {
+        struct span *span = add_chunk(choose_hints(chunk), chunk, descriptors);
+        if (span || chunk == enough)
+            return span;
+    }
 }
 
 /* A frame may be unmapped in parts. If it stayed marked after the last, the heap would move on to
