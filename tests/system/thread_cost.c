@@ -5,6 +5,7 @@
 #include "support/usage.h"
 
 #include <criterion/criterion.h>
+#include <semaphore.h>
 #include <snug.h>
 #include <stdlib.h>
 #include <string.h>
@@ -303,17 +304,22 @@ Test(thread_cost, caches_of_busy_threads_that_fall_asleep_stay_small_and_a_trim_
     check_sleeping_caches(64);
 }
 
+/* Without this, the scheduler would decide how many requests are live at the peak. */
+static sem_t serving;
+
 static void *serve_then_sleep(void *argument)
 {
     uint64_t seed = (uintptr_t)argument;
     void *blocks[200];
     for (int request = 0; request < 5; request++) {
+        sem_wait(&serving);
         for (size_t i = 0; i < COUNT(blocks); i++) {
             size_t size = 16 * random_size(&seed, 2 * KIB);
             blocks[i] = memset(malloc(size), 1, size);
         }
         for (size_t i = 0; i < COUNT(blocks); i++)
             free(blocks[i]);
+        sem_post(&serving);
     }
     sleep_until_woken();
     return NULL;
@@ -322,6 +328,7 @@ static void *serve_then_sleep(void *argument)
 Test(thread_cost, two_hundred_sleeping_workers_hold_under_100_mib)
 {
     pthread_t threads[200];
+    sem_init(&serving, 0, 16);
     prepare_sleepers(COUNT(threads));
     for (uintptr_t i = 0; i < COUNT(threads); i++)
         threads[i] = thread_start(serve_then_sleep, (void *)i);

@@ -226,7 +226,21 @@ bool reclaim_before_growth(size_t bytes)
     return true;
 }
 
-/* At a new peak, free pages that were of no use are traded for the new ones. */
+/* At a new peak, free pages that were of no use are traded for the new ones, those below them
+ * first. Holes may be unavoidable, so the ceiling still rises, but by less than the trade costs. */
+static void trade_pages(uintptr_t start, size_t bytes)
+{
+    size_t unused = tolerance();
+    size_t step = ceiling_step();
+    unused -= min_size(SNUG_PEEK(centrals->sparse_bytes) + cache_capacity(), unused / 2);
+    size_t surplus = excess(pages_free_bytes(PAGE_DIRTY), max_size(unused, always_kept()));
+    size_t wanted = min_size(max_size(bytes, step), surplus);
+    size_t traded = chores_sweep(RELEASE_DIRTY, start, wanted);
+    traded += chores_sweep(RELEASE_DIRTY, UINTPTR_MAX, excess(wanted, traded));
+    size_t rise = traded > 0 && traded < surplus ? min_size(step, traded / 2) : step;
+    SNUG_POKE(policy->ceiling, max_size(SNUG_PEEK(policy->ceiling), pages_footprint()) + rise);
+}
+
 void reclaim_after_growth(uintptr_t start, size_t bytes, bool was_tidied)
 {
     size_t given_back = SNUG_PEEK(policy->given_back);
@@ -241,14 +255,8 @@ void reclaim_after_growth(uintptr_t start, size_t bytes, bool was_tidied)
         SNUG_POKE(policy->wanted,
                   wanted + min_size(capped_product(again, TRUST), excess(credible, wanted)));
     }
-    size_t ceiling = SNUG_PEEK(policy->ceiling);
-    if (!was_tidied || pages_footprint() <= ceiling)
-        return;
-    size_t surplus = excess(pages_free_bytes(PAGE_DIRTY), max_size(tolerance(), always_kept()));
-    size_t traded = min_size(min_size(excess(pages_footprint(), ceiling), bytes), surplus);
-    traded = excess(traded, chores_sweep(RELEASE_DIRTY, start, traded));
-    chores_sweep(RELEASE_DIRTY, UINTPTR_MAX, traded);
-    SNUG_POKE(policy->ceiling, max_size(ceiling, pages_footprint()) + ceiling_step());
+    if (was_tidied && pages_footprint() > SNUG_PEEK(policy->ceiling))
+        trade_pages(start, bytes);
 }
 
 bool reclaim_spares_addresses(void)
