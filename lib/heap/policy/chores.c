@@ -16,7 +16,7 @@ void chores_order(unsigned set)
 
 void chores_order_release(size_t bytes)
 {
-    SNUG_POKE(chores->bytes_to_release, bytes);
+    SNUG_POKE(chores->bytes_to_release, max_size(bytes, SNUG_PEEK(chores->bytes_to_release)));
     SNUG_POKE(chores->release_below, UINTPTR_MAX);
     chores_order(RELEASE_PAGES);
 }
@@ -58,7 +58,7 @@ static bool release_ordered(void)
     size_t bytes = SNUG_PEEK(chores->bytes_to_release);
     struct sweep sweep = sweep_pages(RELEASE_DIRTY, SNUG_PEEK(chores->release_below),
                                      min_size(bytes, BYTES_PER_CALL));
-    SNUG_POKE(chores->bytes_to_release, excess(bytes, sweep.bytes));
+    SNUG_POKE(chores->bytes_to_release, sweep.below > 0 ? excess(bytes, sweep.bytes) : 0);
     SNUG_POKE(chores->release_below, sweep.below);
     return sweep.bytes >= bytes || sweep.below == 0;
 }

@@ -30,7 +30,7 @@ PROCESS_WIDE extern struct chores snug_private_chores;
 static struct chores *const chores = &snug_private_chores;
 
 void chores_order(unsigned set);
-void chores_order_release(size_t bytes);
+void chores_order_release(size_t bytes); /* or what is left of an earlier order, if that is more */
 void chores_work(void);
 
 /* As drain_caches, leaving the rest as a chore. */

@@ -21,7 +21,7 @@ enum {
 PROCESS_WIDE struct policy {
     size_t given_back; /* lately, and not taken again since */
     size_t wanted;     /* what may be kept beyond the bound, having been taken again */
-    size_t outgrown;   /* `wanted` when more than that was last free */
+    size_t outgrown;   /* half of `wanted`, when more than that was last free */
     size_t ceiling;    /* the footprint that the heap may reach without tidying */
     size_t shrunk_at;  /* the ceiling when the caches were last shrunk to stay under it */
     size_t peak_resident;
@@ -137,7 +137,7 @@ static void bound_pages(size_t bound, size_t freed_bytes)
         wanted > 0 ? excess(pages_free_bytes(PAGE_DIRTY), bound / 2 + always_kept()) : 0;
     note_given_back(bytes + offered);
     if (wanted > 0) {
-        SNUG_POKE(policy->outgrown, wanted);
+        SNUG_POKE(policy->outgrown, wanted / 2);
         SNUG_POKE(policy->wanted, 0);
         chores_order_release(offered);
     }
