@@ -3,6 +3,7 @@
 #include "heap/caches/threads.h"
 #include "heap/entry/fork.h"
 #include "heap/entry/profiled.h"
+#include "heap/pages/mapping.h"
 #include "heap/pages/runs.h"
 #include "heap/policy/chores.h"
 #include "heap/records/settings.h"
@@ -67,10 +68,9 @@ bool process_can_lock_all(void)
     return can_lock;
 }
 
-/* The spans that other threads had with the kernel are lost to the child. */
 void process_forget_other_threads(void)
 {
     threads_forget_others();
     chores->is_working = false;
-    runs->spans_in_kernel = 0;
+    mapping_forget_other_threads();
 }

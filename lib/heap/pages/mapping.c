@@ -15,7 +15,13 @@ enum { MOST_MAPPINGS = 1024 };
 /* The kernel places mappings from the top down. The heap asks for its own from this address up, far
  * below those, so that its chunks join into one and its oldest pages are its lowest. Nothing is
  * reserved, and any other address will do too. Under the page lock. */
-PROCESS_WIDE uintptr_t snug_private_heap_base;
+PROCESS_WIDE struct placement {
+    uintptr_t base;
+    size_t growing;        /* threads whose chunks are not yet among the heap's frames */
+    uintptr_t claimed_end; /* of what those have asked for */
+} snug_private_placement;
+
+static struct placement *const placement = &snug_private_placement;
 
 struct hints {
     uintptr_t chunk, leaf;
@@ -27,10 +33,10 @@ static uintptr_t choose_base(void)
     return SNUG_ALIGN_DOWN(FRAME, top - min_size(top / 2, ROOM_TO_GROW));
 }
 
-/* The first gap of `bytes` among the heap's frames. */
+/* The first gap of `bytes` among the heap's frames that no other thread has asked for. */
 static uintptr_t find_gap(size_t bytes)
 {
-    uintptr_t gap = snug_private_heap_base;
+    uintptr_t gap = placement->growing > 0 ? placement->claimed_end : placement->base;
     for (uintptr_t frame = gap; frame - gap < bytes && pagemap_covers(frame);) {
         const struct leaf *leaf = pagemap_leaf(frame);
         const size_t *mapped = leaf->frame_marks[FRAME_MAPPED];
@@ -52,13 +58,15 @@ static struct hints choose_hints(size_t bytes)
 {
     struct hints hints = {0};
     lock_acquire(&runs->lock);
-    if (!snug_private_heap_base) {
-        uintptr_t base = snug_private_heap_base = choose_base();
+    if (!placement->base) {
+        uintptr_t base = placement->base = choose_base();
         hints.chunk = bytes == FIRST_CHUNK ? base - bytes : base;
         hints.leaf = SNUG_ALIGN_DOWN(settings->os_page, base - 2 * FRAME - sizeof(struct leaf) / 2);
     } else {
         hints.chunk = find_gap(bytes);
     }
+    placement->growing++;
+    placement->claimed_end = max_size(SNUG_ALIGN_UP(FRAME, hints.chunk + bytes), placement->base);
     runs_unlock();
     return hints;
 }
@@ -97,8 +105,14 @@ struct span *mapping_grow(size_t align, size_t bytes, size_t descriptors)
     chunk = mapped == 0 && enough <= FIRST_CHUNK ? FIRST_CHUNK : SNUG_ALIGN_UP(FRAME, chunk);
     for (;; chunk = max_size((size_t)1 << highest_bit(chunk - 1), enough)) {
         struct span *span = add_chunk(choose_hints(chunk), chunk, descriptors);
-        if (span || chunk == enough)
+        if (!span)
+            lock_acquire(&runs->lock);
+        placement->growing--;
+        if (span)
             return span;
+        runs_unlock();
+        if (chunk == enough)
+            return NULL;
     }
 }
 
@@ -212,4 +226,10 @@ struct span *mapping_move(struct span *span, size_t align, size_t bytes)
 size_t mapping_least_apart(void)
 {
     return pages_mapped_bytes() / MOST_MAPPINGS;
+}
+
+void mapping_forget_other_threads(void)
+{
+    runs->spans_in_kernel = 0;
+    placement->growing = 0;
 }

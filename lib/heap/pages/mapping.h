@@ -34,4 +34,7 @@ struct span *mapping_move(struct span *span, size_t align, size_t bytes);
  * least length that is worth it. */
 size_t mapping_least_apart(void);
 
+/* In a child after fork. What other threads had with the kernel is lost to it. */
+void mapping_forget_other_threads(void);
+
 #endif
