@@ -121,11 +121,12 @@ void *block_allocate_lone(size_t align, size_t bytes, bool zeroed)
 {
     struct page_request request = lone_request(align, bytes);
     struct purpose purpose = {bytes, zeroed};
+    forecast_review();
     struct page_grant grant = take_cached_span(&request);
     if (!grant.span)
         grant = supply_pages(&request, purpose);
     if (zeroed && grant.dirty_end > grant.dirty_start) {
-        forecast_note_zeroed(grant.dirty_end - grant.dirty_start);
+        forecast_drop_trial();
         zero_pages(grant.dirty_start, grant.dirty_end,
                    reclaim_is_mostly_untouched() ? ZERO_UNTOUCHED
                    : forecast_is_dense(purpose)  ? ZERO_DENSE

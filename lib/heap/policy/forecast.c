@@ -33,8 +33,7 @@ static struct evidence *const evidence = &snug_private_evidence;
 static SNUG_THREAD_LOCAL struct trial {
     size_t bytes;
     size_t faults_before;
-    size_t zeroed_bytes; /* of used pages, where the heap itself may have faulted twice on each */
-    size_t sizes[2];     /* a bit for each verdict that took part */
+    size_t sizes[2]; /* a bit for each verdict that took part */
 } trial;
 
 static struct verdict *verdict_on(struct purpose purpose)
@@ -59,22 +58,20 @@ size_t forecast_sparseness(void)
     return max_size(SNUG_PEEK(evidence->new_pages) / (SNUG_PEEK(evidence->filled_pages) + 1), 1);
 }
 
-/* Far more faults than pages are the program's own, and prove nothing. Nor may the heap's zeroing
- * make sparse blocks look dense. */
+/* Far more faults than pages are the program's own, and prove nothing. */
 static void update_verdict(struct verdict *verdict, size_t pages, size_t faults)
 {
-    size_t own_faults =
-        SNUG_PEEK(verdict->is_dense) ? 0 : 2 * (trial.zeroed_bytes / settings->os_page);
-    bool is_dense = excess(faults, own_faults) >= pages / 5;
-    bool is_filled = is_dense && faults >= pages - pages / 5 && faults <= 4 * pages;
+    bool is_filled = faults >= pages - pages / 5 && faults <= 4 * pages;
     size_t rate = SNUG_PEEK(verdict->is_filled) ? CREDIT_PER_BYTE : FIRST_CREDIT_PER_BYTE;
     SNUG_POKE(verdict->credit, is_filled ? capped_product(trial.bytes, rate) : 0);
     SNUG_POKE(verdict->is_filled, is_filled);
-    SNUG_POKE(verdict->is_dense, is_dense);
+    SNUG_POKE(verdict->is_dense, faults >= pages / 5);
 }
 
-static void judge_trial(void)
+void forecast_review(void)
 {
+    if (trial.bytes < TRIAL_BYTES)
+        return;
     size_t faults = os_usage().faults - trial.faults_before;
     size_t pages = trial.bytes / settings->os_page;
     note_filling(pages, min_size(faults, pages));
@@ -95,8 +92,7 @@ static bool is_first_and_preferred(struct purpose purpose)
 
 enum page_growth forecast_growth(struct purpose purpose, size_t slack)
 {
-    if (trial.bytes >= TRIAL_BYTES)
-        judge_trial();
+    forecast_review();
     if (settings->huge_pages != HUGE_PAGES_AUTO)
         return GROW_SMALL_PAGES;
     /* Every page of smaller blocks gets a seal, whatever the program does. */
@@ -128,7 +124,7 @@ void forecast_note_populated(size_t bytes)
     trial.faults_before += bytes / settings->os_page;
 }
 
-void forecast_note_zeroed(size_t bytes)
+void forecast_drop_trial(void)
 {
-    trial.zeroed_bytes += min_size(bytes, excess(PTRDIFF_MAX, trial.zeroed_bytes));
+    trial = (struct trial){0};
 }

@@ -12,15 +12,18 @@ struct purpose {
     bool is_zeroed;
 };
 
+/* Judges this thread's trial, if it is long enough. Call before a new block is noted. */
+void forecast_review(void);
+
 /* How clean pages should be taken for it. `slack` is what may become resident ahead of need. */
 enum page_growth forecast_growth(struct purpose purpose, size_t slack);
 
 /* Tells what was taken, and how much of it was made resident on the forecast's word. */
 void forecast_note(struct purpose purpose, size_t clean_bytes, size_t filled_bytes);
 
-/* These tell of faults that are the heap's own, and so are no evidence. */
+/* The heap's own faults are no evidence. The second comes before an unknown number of them. */
 void forecast_note_populated(size_t bytes);
-void forecast_note_zeroed(size_t bytes);
+void forecast_drop_trial(void);
 
 /* Whether such blocks were last found to have a fifth of their pages written, or more. */
 bool forecast_is_dense(struct purpose purpose);
