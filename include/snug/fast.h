@@ -198,6 +198,7 @@ SNUG_FAST bool snug_pop(size_t size_class, void **block)
     struct snug_free_block *top = SNUG_GET(stacks->top[size_class]);
     if (SNUG_UNLIKELY(!((uintptr_t)top & SNUG_GET(stacks->pop_mask)) || !snug_is_sealed(top)))
         return snug_leave(stacks, false);
+    __builtin_prefetch(top->next);
     SNUG_SET(stacks->top[size_class], top->next);
     SNUG_SET(stacks->gauge[size_class], stacks->gauge[size_class] + SNUG_GAUGE_ROOM);
     snug_unseal(top);

@@ -6,12 +6,16 @@
 #define FIRST_BATCH_BYTES 512
 #define FULL_BATCH_BYTES (64 * KIB)
 
+/* More than a processor's core has to itself. */
+#define CORE_CACHE_BYTES (4 * MIB)
+
 enum {
     FULL_BATCH_BLOCKS = 4, /* even if that is more bytes: a batch must pay for its lock */
     MOST_ROOM = (1 << 19) - 1,
     MOST_PARKED = 4 * LARGEST_BATCH,
     FIRST_TIMER = 16,
     MOST_TIMEOUTS = 6,
+    SWEEP_TIMEOUTS = 2,
     /* Enough misses to pay for what the policy does if the larger share proves too much. */
     REFUSALS_PER_DOUBLING = 4096,
 };
@@ -134,6 +138,31 @@ void *cache_refill(struct cache *cache, size_t shard, size_t size_class, struct 
     return block;
 }
 
+/* The step between the top three blocks if they are neighbours in order, or else 0. It wraps. */
+static uintptr_t step_of(struct chain chain, size_t size_class)
+{
+    const struct snug_free_block *top = chain.first;
+    if (chain.count < 3 || !snug_is_sealed(top) || !snug_is_sealed(top->next))
+        return 0;
+    uintptr_t step = (uintptr_t)top - (uintptr_t)top->next;
+    bool is_steady = step == (uintptr_t)top->next - (uintptr_t)top->next->next;
+    return is_steady && min_size(step, 0 - step) == size_class_stride(size_class) ? step : 0;
+}
+
+/* `free` reads each block, and among many classes the processor cannot tell that they come in
+ * order. This fetches those that a sweep frees before the timer next runs out. */
+static void prefetch_sweep(struct cache *cache, size_t size_class, struct chain chain)
+{
+    struct bin *bin = &cache->bins[size_class];
+    bool is_cold = cache->capacity_bytes > CORE_CACHE_BYTES || bin->flushed > LARGEST_BATCH;
+    uintptr_t step = is_cold ? step_of(chain, size_class) : 0;
+    if (step == 0)
+        return;
+    bin->timeouts = SWEEP_TIMEOUTS;
+    for (size_t i = 1; i <= FIRST_TIMER << SWEEP_TIMEOUTS; i++)
+        __builtin_prefetch((const void *)((uintptr_t)chain.first + i * step));
+}
+
 /* A stack that only receives grows to a quarter of what has passed through it. Each block that it
  * keeps may be all that holds a slab, and this keeps those few beside the slabs that it has freed.
  */
@@ -142,9 +171,10 @@ bool cache_make_room(struct cache *cache, size_t shard, size_t size_class)
     struct bin *bin = use_bin(cache, size_class);
     struct chain chain = stack_of(cache, size_class);
     size_t capacity = bin->capacity;
-    if (chain.count < capacity) {
+    if (chain.count < capacity)
         bin->timeouts = (uint8_t)min_size(bin->timeouts + 1U, MOST_TIMEOUTS);
-    } else {
+    prefetch_sweep(cache, size_class, chain);
+    if (chain.count >= capacity) {
         size_t count = batch_size(size_class, capacity, bin->flushed);
         size_t most_parked = min_size(share_in_blocks(size_class), MOST_PARKED);
         if (capacity > 0 && !central_park(shard, size_class, &chain, count, most_parked))
