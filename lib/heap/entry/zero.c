@@ -1,6 +1,6 @@
 #include "heap/entry/zero.h"
 
-#include "heap/pages/runs.h"
+#include "heap/pages/pages.h"
 #include "heap/records/marks.h"
 #include "heap/records/settings.h"
 
@@ -9,6 +9,13 @@
 /* Going through this much costs less than releasing it and faulting some of it in again. */
 #define LONGEST_KEPT (2 * FRAME)
 enum { MOST_STRETCHES = 8, FEWEST_RELEASED = 8 };
+
+/* Reading this much costs about as much as a release does among threads, and that as two faults. */
+#define LONGEST_READ (512 * KIB)
+#define RELEASE_COST (2 * PAGE)
+
+/* Of recent releases, in bytes that could have been faulted in. A lost update does no harm. */
+PROCESS_WIDE size_t snug_private_release_cost;
 
 /* Reading a page that is not resident does not make it so. */
 static bool page_is_zero(uintptr_t page)
@@ -64,6 +71,19 @@ static void clear_start(uintptr_t start, uintptr_t end, size_t step)
     clear_unused(step == PAGE ? edge : written, end);
 }
 
+/* Looking through a short block costs less than releasing it, but for a fault the first time that
+ * each page is read. So releasing goes on only until it has cost as much as reading the whole heap.
+ * Long blocks are still released, which undoes that reading. */
+static bool is_cheaper_to_read(size_t bytes)
+{
+    size_t spent = SNUG_PEEK(snug_private_release_cost);
+    if (bytes <= LONGEST_READ && spent >= pages_footprint())
+        return true;
+    SNUG_POKE(snug_private_release_cost,
+              bytes <= LONGEST_READ ? spent + RELEASE_COST : excess(spent, bytes));
+    return false;
+}
+
 void zero_pages(uintptr_t start, uintptr_t end, enum zeroing how)
 {
     size_t bytes = end - start;
@@ -71,8 +91,8 @@ void zero_pages(uintptr_t start, uintptr_t end, enum zeroing how)
         memset((void *)start, 0, bytes);
     else if (how == ZERO_DENSE)
         clear_start(start, end, SNUG_ALIGN_UP(PAGE, bytes / MOST_STRETCHES));
-    else if (how == ZERO_SPARSE && bytes <= LONGEST_KEPT &&
-             !page_is_zero(SNUG_ALIGN_DOWN(PAGE, start + bytes / 2)))
+    else if (is_cheaper_to_read(bytes) || (how == ZERO_SPARSE && bytes <= LONGEST_KEPT &&
+                                           !page_is_zero(SNUG_ALIGN_DOWN(PAGE, start + bytes / 2))))
         clear_written(start, end);
     else
         clear_start(start, end, PAGE);
