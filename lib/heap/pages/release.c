@@ -110,29 +110,33 @@ static size_t offer(struct span *free, struct extent extent, struct extent offer
 }
 
 /* Tearing a huge page costs more than a few of its small ones are worth. */
-static bool is_worth_keeping_whole(uintptr_t address)
+static bool is_worth_keeping_whole(struct sweep *sweep, uintptr_t address)
 {
     uintptr_t frame = SNUG_ALIGN_DOWN(FRAME, address);
     if (!marks_frame_has(FRAME_HUGE, frame) ||
         marks_count(PAGE_DIRTY, frame, frame + FRAME) < FRAME)
         return false;
+    if (frame == sweep->kept_frame)
+        return true;
     size_t free_bytes = 0;
     const struct span *free = tree_last(&runs->free, frame + FRAME, 0, 0);
     for (; free && span_end(free) > frame && free_bytes <= FRAME / 5;
          free = tree_last(&runs->free, span_start(free), 0, 0))
         free_bytes += min_size(span_end(free), frame + FRAME) - max_size(span_start(free), frame);
+    if (free_bytes <= FRAME / 5)
+        sweep->kept_frame = frame;
     return free_bytes <= FRAME / 5;
 }
 
 static void release_extent(struct sweep *sweep, struct span *free, struct extent extent)
 {
     uintptr_t last_frame = SNUG_ALIGN_DOWN(FRAME, extent.end - 1);
-    if (is_worth_keeping_whole(last_frame)) {
+    if (is_worth_keeping_whole(sweep, last_frame)) {
         sweep->below = max_size(extent.start, last_frame);
         offer(free, (struct extent){sweep->below, extent.end}, (struct extent){0});
         return;
     }
-    if (is_worth_keeping_whole(extent.start))
+    if (is_worth_keeping_whole(sweep, extent.start))
         extent.start = SNUG_ALIGN_UP(FRAME, extent.start);
     struct extent hole = choose_hole(free, extent);
     struct extent pages = round_inward(settings->os_page, extent);

@@ -16,8 +16,9 @@ enum release_kind {
 /* A sweep down the address space. It passes over what the system will not take. */
 struct sweep {
     enum release_kind kind;
-    uintptr_t below; /* start with UINTPTR_MAX; 0 at the end */
-    size_t bytes;    /* given back so far */
+    uintptr_t below;      /* start with UINTPTR_MAX; 0 at the end */
+    size_t bytes;         /* given back so far */
+    uintptr_t kept_frame; /* the last that was left whole; it may have many free spans */
     bool cannot_unmap;
 };
 
