@@ -1,5 +1,6 @@
 /* Address space and mappings are scarce too. */
 #include "support/chain.h"
+#include "support/kernel.h"
 #include "support/support.h"
 #include "support/usage.h"
 
@@ -231,3 +232,30 @@ Test(address_space, requests_that_can_never_succeed_leave_no_holes)
     free(blocks);
 }
 #endif
+
+enum { RIVAL_BYTES = 16 * MIB };
+static void *rival_block;
+
+static void *allocate_as_rival(void *argument)
+{
+    rival_block = malloc(RIVAL_BYTES);
+    return argument;
+}
+
+static void grow_in_between(enum kernel_call call, size_t bytes, int advice)
+{
+    (void)advice;
+    if (call == KERNEL_MMAP && bytes >= RIVAL_BYTES) {
+        kernel_observer = NULL;
+        thread_join(thread_start(allocate_as_rival, NULL));
+    }
+}
+
+/* Otherwise the two blocks' pages could never merge. */
+Test(address_space, threads_that_grow_the_heap_at_once_get_adjoining_addresses)
+{
+    kernel_observer = grow_in_between;
+    uintptr_t block = (uintptr_t)malloc(RIVAL_BYTES);
+    cr_assert((uintptr_t)rival_block - block < 2 * RIVAL_BYTES, "%p after %#zx", rival_block,
+              (size_t)block);
+}

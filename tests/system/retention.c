@@ -173,6 +173,20 @@ Test(retention, calloc_leaves_reused_sparse_blocks_sparse)
     }
 }
 
+Test(retention, calloc_does_not_call_the_kernel_for_each_short_sparse_block)
+{
+    enum { STEPS = 10000 };
+    static char *blocks[16];
+    size_t calls = 0;
+    for (size_t step = 0; step < 2 * STEPS; step++) {
+        calls = step == STEPS ? kernel_calls(KERNEL_MADVISE) : calls;
+        free(blocks[step % COUNT(blocks)]);
+        *(blocks[step % COUNT(blocks)] = calloc(1, 200 * KIB)) = 1;
+    }
+    calls = kernel_calls(KERNEL_MADVISE) - calls;
+    cr_assert(calls < STEPS / 10, "%zu", calls);
+}
+
 Test(retention, calloc_does_not_refault_a_busy_buffer)
 {
     for (size_t size = 100 * KIB; size < 32 * MIB; size *= 5) {
@@ -220,6 +234,18 @@ Test(retention, blocks_that_get_filled_are_allowed_huge_pages)
         chain_free(&chain);
         snug_trim();
     }
+}
+
+Test(retention, filled_calloc_blocks_are_allowed_huge_pages_while_others_are_reused)
+{
+    enum { SIZE = 6 * MIB, KEPT = 50 };
+    kernel_observer = count_allowed;
+    for (int i = 0; i < KEPT; i++) {
+        free(memset(calloc(1, SIZE), 1, SIZE));
+        free(memset(calloc(1, SIZE), 1, SIZE));
+        cr_assert(memset(calloc(1, SIZE), 1, SIZE) != NULL);
+    }
+    cr_assert(bytes_allowed > KEPT * SIZE / 2, "%zu", bytes_allowed);
 }
 
 #if UINTPTR_MAX > UINT32_MAX /* On 32-bit, addresses come before faults. */
