@@ -121,7 +121,8 @@ void *block_allocate_lone(size_t align, size_t bytes, bool zeroed)
 {
     struct page_request request = lone_request(align, bytes);
     struct purpose purpose = {bytes, zeroed};
-    forecast_review();
+    if (zeroed)
+        forecast_review();
     struct page_grant grant = take_cached_span(&request);
     if (!grant.span)
         grant = supply_pages(&request, purpose);
