@@ -86,12 +86,7 @@ describe_configuration() {
         libraries_only
         left_out='^$' # the benchmarks' workloads must build here too
         lists+=(multilib i386)
-        i386_criterion=$PWD/build/i386-criterion
-        local libraries=$i386_criterion/usr/lib/i386-linux-gnu
-        # An old-style rpath also finds the libraries that Criterion itself needs.
-        options+=(CC='gcc -m32' CXX='g++ -m32' --enable-checker-tests --with-criterion
-            CRITERION_CFLAGS="-isystem $i386_criterion/usr/include"
-            CRITERION_LIBS="-L$libraries -Wl,--disable-new-dtags,-rpath,$libraries -lcriterion")
+        options+=(CC='gcc -m32' CXX='g++ -m32' --enable-checker-tests)
         ;;
     clang)
         libraries_only
