@@ -75,22 +75,23 @@ struct __attribute__((may_alias)) snug_free_block {
 
 /* A stack's gauge is two counters in one word: its room, and a timer that sends every so many
  * frees to the slow path, which is the heap's only chance to look at the clock. A push lowers both.
- * One that runs out borrows from the bit above it. The lowest bit keeps the word from being 0. */
+ * One that runs out borrows from the bit above it. The lowest bit is clear, for the gate to set. */
 #define SNUG_GAUGE_ROOM 2U
 #define SNUG_GAUGE_TIMER (1U << 21)
-#define SNUG_GAUGE_BORROWS (1U << 20 | 1U << 31)
+#define SNUG_GAUGE_STOPS (1U | 1U << 20 | 1U << 31)
 
-/* A thread's free blocks: a linked stack per class. One that is all zero is both empty and full.
+/* A thread's free blocks: a linked stack per class. A zero top and gauge are empty and full.
  * Arrays of pointers would spare the links, but their stores have late addresses, and the
  * processor's wrong guesses about those cost more than the rest of the path.
  *
- * The two masks are a gate, which another thread closes before it empties the stacks. The owner
- * sets `is_busy` before it reads a mask; lib/heap/caches/drain.c has the other half. */
+ * `pop_floor` and `push_cost` are a gate, which another thread closes before it empties the stacks.
+ * They stand in for constants, so the gate adds no instruction. The owner sets `is_busy` before it
+ * reads either; lib/heap/caches/drain.c has the other half. */
 struct snug_stacks {
     struct snug_free_block *top[SNUG_CLASS_SLOTS];
     uint32_t gauge[SNUG_CLASS_SLOTS];
-    uintptr_t pop_mask; /* all ones while open, else 0 */
-    uint32_t push_mask; /* SNUG_GAUGE_BORROWS while open, else all ones */
+    uintptr_t pop_floor; /* 0 while open, else above every block */
+    uint32_t push_cost;  /* one of each counter while open, else odd */
     bool is_busy;
 };
 
@@ -196,7 +197,7 @@ SNUG_FAST bool snug_pop(size_t size_class, void **block)
 {
     struct snug_stacks *stacks = snug_enter();
     struct snug_free_block *top = SNUG_GET(stacks->top[size_class]);
-    if (SNUG_UNLIKELY(!((uintptr_t)top & SNUG_GET(stacks->pop_mask)) || !snug_is_sealed(top)))
+    if (SNUG_UNLIKELY((uintptr_t)top <= SNUG_GET(stacks->pop_floor) || !snug_is_sealed(top)))
         return snug_leave(stacks, false);
     __builtin_prefetch(top->next);
     SNUG_SET(stacks->top[size_class], top->next);
@@ -210,8 +211,8 @@ SNUG_FAST bool snug_pop(size_t size_class, void **block)
 SNUG_FAST bool snug_push(size_t size_class, void *block)
 {
     struct snug_stacks *stacks = snug_enter();
-    uint32_t gauge = SNUG_GET(stacks->gauge[size_class]) - (SNUG_GAUGE_ROOM + SNUG_GAUGE_TIMER);
-    if (SNUG_UNLIKELY((gauge & SNUG_GET(stacks->push_mask)) || snug_is_sealed(block)))
+    uint32_t gauge = SNUG_GET(stacks->gauge[size_class]) - SNUG_GET(stacks->push_cost);
+    if (SNUG_UNLIKELY((gauge & SNUG_GAUGE_STOPS) || snug_is_sealed(block)))
         return snug_leave(stacks, false);
     snug_seal(block, stacks->top[size_class]);
     SNUG_SET(stacks->top[size_class], (struct snug_free_block *)block);

@@ -62,7 +62,7 @@ static void set_stack(struct cache *cache, size_t size_class, struct chain chain
     uint32_t timer = ((uint32_t)FIRST_TIMER << bin->timeouts) - 1;
     SNUG_POKE(cache->stacks.top[size_class], chain.first);
     SNUG_POKE(cache->stacks.gauge[size_class],
-              timer * SNUG_GAUGE_TIMER + (uint32_t)(capacity - chain.count) * SNUG_GAUGE_ROOM + 1);
+              timer * SNUG_GAUGE_TIMER + (uint32_t)(capacity - chain.count) * SNUG_GAUGE_ROOM);
 }
 
 static struct bin *use_bin(struct cache *cache, size_t size_class)
@@ -221,8 +221,8 @@ void cache_find_idle(struct cache *cache)
     FOR_EACH_USED_CLASS (size_class, cache) {
         struct bin *bin = &cache->bins[size_class];
         uint32_t gauge = SNUG_PEEK(cache->stacks.gauge[size_class]);
-        bin->is_idle = gauge == bin->seen_gauge;
-        bin->seen_gauge = gauge;
+        bin->is_idle = gauge + 1 == bin->seen_gauge;
+        bin->seen_gauge = gauge + 1;
     }
     span_cache_find_idle(&cache->spans);
 }

@@ -16,7 +16,7 @@ struct bin {
     uint32_t capacity;        /* the stack's blocks and its room together */
     uint32_t former_capacity; /* before it was drained; the next miss takes that up again */
     uint32_t flushed;         /* blocks handed back since the last miss; saturates */
-    uint32_t seen_gauge;      /* when cache_find_idle last looked; 0 after any slow call */
+    uint32_t seen_gauge;      /* plus 1, when cache_find_idle last looked; 0 after a slow call */
     uint16_t fetched;         /* blocks fetched since the last overflow; saturates */
     uint8_t timeouts;         /* of the gauge's timer, which runs twice as long after each */
     bool is_idle;
@@ -60,6 +60,14 @@ PROCESS_WIDE extern struct cache_totals snug_private_cache_totals;
 static struct cache_totals *const cache_totals = &snug_private_cache_totals;
 
 #define LARGEST_SHARE (64 * MIB)
+
+/* Closes the gate in that round, or with 0 opens it. */
+static inline void cache_set_gate(struct cache *cache, size_t closed_in)
+{
+    cache->closed_in = closed_in;
+    SNUG_POKE(cache->stacks.pop_floor, closed_in == 0 ? 0 : UINTPTR_MAX);
+    SNUG_POKE(cache->stacks.push_cost, closed_in == 0 ? SNUG_GAUGE_ROOM + SNUG_GAUGE_TIMER : 1);
+}
 
 /* For an empty stack: fetches blocks as central_take does, returns one and keeps the rest. NULL if
  * it got none. */

@@ -13,13 +13,6 @@
 /* Under the threads' lock. */
 PROCESS_WIDE size_t snug_private_drain_round;
 
-static void set_gate(struct cache *cache, size_t closed_in)
-{
-    cache->closed_in = closed_in;
-    SNUG_POKE(cache->stacks.pop_mask, closed_in == 0 ? UINTPTR_MAX : 0);
-    SNUG_POKE(cache->stacks.push_mask, closed_in == 0 ? SNUG_GAUGE_BORROWS : UINT32_MAX);
-}
-
 /* A cache leaves the total as soon as it is asked, so one that cannot be reached does not use up
  * the others' budget. */
 static void set_request(struct cache *cache, size_t bytes)
@@ -40,7 +33,7 @@ static bool meet_request(struct cache *cache, size_t *quota)
 void drain_reopen(struct cache *cache)
 {
     meet_request(cache, &(size_t){DRAIN_QUOTA});
-    set_gate(cache, 0);
+    cache_set_gate(cache, 0);
 }
 
 static bool has_other_owner(const struct cache *cache)
@@ -84,7 +77,7 @@ enum drain_outcome drain_caches(enum drain_scope scope, size_t bytes, size_t quo
         if (scope != DRAIN_ASKED && cache_exceeds(cache, bytes))
             set_request(cache, min_size(cache->drain_to, bytes));
         if (cache->drain_to != NO_REQUEST && has_other_owner(cache)) {
-            set_gate(cache, cache->closed_in != 0 ? cache->closed_in : round);
+            cache_set_gate(cache, cache->closed_in != 0 ? cache->closed_in : round);
             needs_barrier = true;
         }
     }

@@ -5,7 +5,7 @@
 enum { FIRST_SWEEP = 16, TASKS_PER_LOOK = 64 };
 
 struct threads snug_private_threads;
-struct snug_stacks snug_private_no_stacks = {.push_mask = UINT32_MAX};
+struct snug_stacks snug_private_no_stacks = {.push_cost = 1};
 SNUG_THREAD_LOCAL struct snug_stacks *snug_private_stacks = &snug_private_no_stacks;
 
 /* The C library still frees after a thread's last key destructor, and must not get a new cache. */
@@ -121,8 +121,7 @@ static struct cache *map_cache(void)
 {
     struct cache *cache = os_map(0, threads->cache_bytes);
     if (cache) {
-        cache->stacks.pop_mask = UINTPTR_MAX;
-        cache->stacks.push_mask = SNUG_GAUGE_BORROWS;
+        cache_set_gate(cache, 0);
         cache->drain_to = NO_REQUEST;
     }
     return cache;
