@@ -150,17 +150,15 @@ static uintptr_t step_of(struct chain chain, size_t size_class)
 }
 
 /* `free` reads each block, and among many classes the processor cannot tell that they come in
- * order. This fetches those that a sweep frees before the timer next runs out. */
-static void prefetch_sweep(struct cache *cache, size_t size_class, struct chain chain)
+ * order. If they do, this fetches as many as a timer of SWEEP_TIMEOUTS lets through. */
+static bool prefetch_sweep(const struct cache *cache, size_t size_class, struct chain chain)
 {
-    struct bin *bin = &cache->bins[size_class];
+    const struct bin *bin = &cache->bins[size_class];
     bool is_cold = cache->capacity_bytes > CORE_CACHE_BYTES || bin->flushed > LARGEST_BATCH;
     uintptr_t step = is_cold ? step_of(chain, size_class) : 0;
-    if (step == 0)
-        return;
-    bin->timeouts = SWEEP_TIMEOUTS;
-    for (size_t i = 1; i <= FIRST_TIMER << SWEEP_TIMEOUTS; i++)
+    for (size_t i = 1; step != 0 && i <= FIRST_TIMER << SWEEP_TIMEOUTS; i++)
         __builtin_prefetch((const void *)((uintptr_t)chain.first + i * step));
+    return step != 0;
 }
 
 /* A stack that only receives grows to a quarter of what has passed through it. Each block that it
@@ -171,9 +169,8 @@ bool cache_make_room(struct cache *cache, size_t shard, size_t size_class)
     struct bin *bin = use_bin(cache, size_class);
     struct chain chain = stack_of(cache, size_class);
     size_t capacity = bin->capacity;
-    if (chain.count < capacity)
-        bin->timeouts = (uint8_t)min_size(bin->timeouts + 1U, MOST_TIMEOUTS);
-    prefetch_sweep(cache, size_class, chain);
+    size_t timeouts = min_size(bin->timeouts + (size_t)(chain.count < capacity), MOST_TIMEOUTS);
+    bin->timeouts = (uint8_t)(prefetch_sweep(cache, size_class, chain) ? SWEEP_TIMEOUTS : timeouts);
     if (chain.count >= capacity) {
         size_t count = batch_size(size_class, capacity, bin->flushed);
         size_t most_parked = min_size(share_in_blocks(size_class), MOST_PARKED);

@@ -126,6 +126,8 @@ void *block_allocate_lone(size_t align, size_t bytes, bool zeroed)
     struct page_grant grant = take_cached_span(&request);
     if (!grant.span)
         grant = supply_pages(&request, purpose);
+    if (zeroed && grant.span) /* a coarse length goes on past the block */
+        grant.dirty_end = min_size(grant.dirty_end, span_start(grant.span) + request.bytes);
     if (zeroed && grant.dirty_end > grant.dirty_start) {
         forecast_drop_trial();
         zero_pages(grant.dirty_start, grant.dirty_end,

@@ -123,9 +123,10 @@ static bool is_worth_keeping_whole(struct sweep *sweep, uintptr_t address)
     for (; free && span_end(free) > frame && free_bytes <= FRAME / 5;
          free = tree_last(&runs->free, span_start(free), 0, 0))
         free_bytes += min_size(span_end(free), frame + FRAME) - max_size(span_start(free), frame);
-    if (free_bytes <= FRAME / 5)
-        sweep->kept_frame = frame;
-    return free_bytes <= FRAME / 5;
+    if (free_bytes > FRAME / 5)
+        return false;
+    sweep->kept_frame = frame;
+    return true;
 }
 
 static void release_extent(struct sweep *sweep, struct span *free, struct extent extent)

@@ -78,7 +78,7 @@ void forecast_review(void)
     for (size_t zeroed = 0; zeroed < 2; zeroed++)
         for (size_t sizes = trial.sizes[zeroed]; sizes; sizes &= sizes - 1)
             update_verdict(&evidence->verdicts[zeroed][lowest_bit(sizes)], pages, faults);
-    trial = (struct trial){0};
+    forecast_drop_trial();
 }
 
 /* With no evidence either way, the system's own setting decides. */
