@@ -80,9 +80,9 @@ static const struct profile_table *attach_table(pid_t pid)
 
 struct source source_attach(pid_t pid)
 {
-    g_autofree char *status = g_strdup_printf("/proc/%d/status", pid);
+    g_autofree char *statm = g_strdup_printf("/proc/%d/statm", pid);
     struct source source = {attach_table(pid), .moment = "now", .pid = pid,
-                            .resident = resident_bytes(status, RESIDENT_NOW)};
+                            .resident = resident_bytes(statm)};
     do
         source.only = profile_next_process(source.table, source.only);
     while (source.only && source.table->is_for_tree && source.only->pid != (uint32_t)pid);

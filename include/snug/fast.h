@@ -93,6 +93,7 @@ struct snug_stacks {
     uintptr_t pop_floor; /* 0 while open, else above every block */
     uint32_t push_cost;  /* one of each counter while open, else odd */
     bool is_busy;
+    size_t small_counted_sizes; /* as in the settings, to spare a profiled call two loads */
 };
 
 SNUG_API extern struct snug_tables snug_private_tables;

@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 /* Linux's numbers, which older C libraries lack. Older kernels refuse the advice. */
-enum { ADVICE_COLD = 20, ADVICE_POPULATE_WRITE = 23 };
+enum { ADVICE_COLD = 20, ADVICE_POPULATE_READ = 22, ADVICE_POPULATE_WRITE = 23 };
 
 PROCESS_WIDE enum release_verdict {
     UNTESTED,
@@ -97,6 +97,11 @@ bool os_release(void *start, size_t bytes)
 void os_offer(void *start, size_t bytes)
 {
     advise(start, bytes, MADV_FREE);
+}
+
+bool os_is_readable(void *start, size_t bytes)
+{
+    return advise(start, bytes, ADVICE_POPULATE_READ);
 }
 
 void os_populate(void *start, size_t bytes)

@@ -34,6 +34,9 @@ bool os_release(void *start, size_t bytes);
 /* Lets the kernel take each page that is not written to before memory runs short. */
 void os_offer(void *start, size_t bytes);
 
+/* False also where the kernel cannot tell, as before Linux 5.14. */
+bool os_is_readable(void *start, size_t bytes);
+
 /* Hints: each may do nothing, and none changes the contents. */
 void os_populate(void *start, size_t bytes);
 void os_allow_huge(void *start, size_t bytes);

@@ -18,6 +18,7 @@ core_sources += \
 	lib/profile/resident.c lib/profile/resident.h \
 	lib/profile/sampler.c lib/profile/sampler.h \
 	lib/profile/session.c lib/profile/session.h \
+	lib/profile/stack_cache.c lib/profile/stack_cache.h \
 	lib/profile/table.c lib/profile/table.h \
 	lib/profile/unwinder_link.c \
 	lib/profile/writer.c lib/profile/writer.h

@@ -149,7 +149,7 @@ static void measure_and_leave(uint64_t live)
     leave();
 
     recorder->heap.measure(&memory);
-    memory.resident = resident_bytes("/proc/self/status", RESIDENT_NOW);
+    memory.resident = resident_bytes("/proc/self/statm");
     enter();
     process->latest = memory;
     if (is_peak)

@@ -6,17 +6,28 @@
 #include <string.h>
 #include <unistd.h>
 
-uint64_t resident_bytes(const char *status, const char *field)
+/* The number after the first `label` in a file. */
+static uint64_t read_figure(const char *path, const char *label)
 {
     char text[4096];
     int cancellation;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
-    int fd = open(status, O_RDONLY | O_CLOEXEC);
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
     ssize_t length = read(fd, text, sizeof text - 1);
     close(fd);
     pthread_setcancelstate(cancellation, NULL);
 
     text[length > 0 ? length : 0] = '\0';
-    const char *line = strstr(text, field);
-    return line ? strtoull(line + strlen(field), NULL, 10) * 1024 : 0;
+    const char *found = strstr(text, label);
+    return found ? strtoull(found + strlen(label), NULL, 10) : 0;
+}
+
+uint64_t resident_bytes(const char *statm)
+{
+    return read_figure(statm, " ") * (uint64_t)getpagesize();
+}
+
+uint64_t resident_peak_bytes(void)
+{
+    return read_figure("/proc/self/status", "\nVmHWM:") * 1024;
 }

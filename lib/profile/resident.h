@@ -5,11 +5,9 @@
 
 #include <stdint.h>
 
-#define RESIDENT_NOW "\nVmRSS:"
-#define RESIDENT_PEAK "\nVmHWM:"
-
-/* `status` is a path such as /proc/self/status, and `field` one of the above. 0 on failure. It does
- * not allocate, and is no cancellation point. */
-uint64_t resident_bytes(const char *status, const char *field);
+/* `statm` is a path such as /proc/self/statm; the peak is this process's. 0 on failure. Neither
+ * allocates or is a cancellation point. */
+uint64_t resident_bytes(const char *statm);
+uint64_t resident_peak_bytes(void);
 
 #endif

@@ -112,8 +112,7 @@ static void print_report(struct report_output *output)
     const struct profile_process *process = recorder_process(&table);
     if (!process)
         return;
-    struct report_subject subject = {process->name, process->pid,
-                                     resident_bytes("/proc/self/status", RESIDENT_PEAK)};
+    struct report_subject subject = {process->name, process->pid, resident_peak_bytes()};
     size_t length = report_format(table, subject, output->is_json, output->text);
     const struct log_file *log_file = &output->log_file;
     if (!log_file_write(log_file, output->text, length) && !log_file->is_descriptor)

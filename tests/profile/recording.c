@@ -3,6 +3,7 @@
 #include "profile/table.h"
 #include "support/support.h"
 
+#include <alloca.h>
 #include <criterion/criterion.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -231,5 +232,60 @@ Test(recording, unwinds_through_every_caller)
             found += strstr(profile_module_of(table, *frame)->path, "recording") != NULL;
     }
     cr_expect_eq(found, 1);
+}
+
+__attribute__((noinline)) static void allocate_sample(void)
+{
+    snug_free(snug_malloc(2 * MIB));
+    __asm__ volatile("");
+}
+
+static size_t count_sites_with(size_t blocks)
+{
+    size_t count = 0;
+    save_profile();
+    for (const struct profile_site *site = NULL; (site = profile_next_site(table, process, site));)
+        count += site->allocated.of[FIGURE_BLOCKS] == blocks;
+    return count;
+}
+
+Test(recording, tells_apart_stacks_of_equal_depth)
+{
+    for (volatile int round = 0; round < 11; round++) {
+        allocate_sample();
+        if (round < 7)
+            allocate_sample();
+    }
+    cr_expect_eq(count_sites_with(11), 1);
+    cr_expect_eq(count_sites_with(7), 1);
+}
+
+enum { STACK_BYTES = 4 << 20, STACK_CUT = 32 << 10 };
+
+/* Each call allocates from the address where the first did, wherever its own stack begins. */
+static void *allocate_at_one_address(void *unused)
+{
+    static uintptr_t address;
+    uintptr_t frame = (uintptr_t)__builtin_frame_address(0);
+    address = address ? address : frame - STACK_CUT * 3 / 2;
+    *(volatile char *)alloca(frame - address) = 1;
+    allocate_sample();
+    __asm__ volatile("");
+    return unused;
+}
+
+Test(recording, survives_a_shorter_stack_in_the_place_of_another)
+{
+    char *stack =
+        mmap(NULL, STACK_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    for (size_t top = STACK_BYTES; top >= STACK_BYTES - STACK_CUT; top -= STACK_CUT) {
+        pthread_attr_t attributes;
+        pthread_t thread;
+        REQUIRE(!pthread_attr_init(&attributes) && !pthread_attr_setstack(&attributes, stack, top));
+        REQUIRE(!pthread_create(&thread, &attributes, allocate_at_one_address, NULL));
+        thread_join(thread);
+        REQUIRE(!mprotect(stack + top - STACK_CUT, STACK_CUT, PROT_NONE));
+    }
+    cr_expect_eq(count_sites_with(2), 1);
 }
 #endif

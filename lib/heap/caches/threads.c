@@ -122,6 +122,7 @@ static struct cache *map_cache(void)
     struct cache *cache = os_map(0, threads->cache_bytes);
     if (cache) {
         cache_set_gate(cache, 0);
+        cache->stacks.small_counted_sizes = settings->small_counted_sizes;
         cache->drain_to = NO_REQUEST;
     }
     return cache;

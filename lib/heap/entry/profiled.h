@@ -19,11 +19,9 @@ struct request {
 /* Part of starting the heap, after the settings have been read. */
 void profiled_start(void);
 
-/* The fast path for a block that is no sample. */
+/* The fast path for a block that is no sample, in a thread that has a cache. */
 SNUG_FAST bool profiled_pop(size_t size_class, size_t quanta, const void *caller, void **block)
 {
-    if (SNUG_UNLIKELY(snug_private_stacks == &snug_private_no_stacks))
-        return false;
     struct cache *cache = (struct cache *)snug_private_stacks;
     uint32_t *left = &cache->sampler.before_point[sampler_stream(caller, quanta)];
     uint32_t bytes = (uint32_t)(quanta * QUANTUM);
@@ -38,7 +36,7 @@ SNUG_FAST bool profiled_pop(size_t size_class, size_t quanta, const void *caller
 SNUG_FAST bool profiled_try_small(struct request request, void **block)
 {
     size_t last_byte = (request.size - 1) | (request.align - (request.align > 0));
-    if (SNUG_UNLIKELY(last_byte >= settings->small_counted_sizes))
+    if (SNUG_UNLIKELY(last_byte >= snug_private_stacks->small_counted_sizes))
         return false;
     if (last_byte >= LINEAR_BYTES)
         __builtin_unreachable();
@@ -50,7 +48,7 @@ SNUG_FAST bool profiled_try_allocate(struct request request, void **block)
 {
     size_t align = max_size(request.align, settings->min_align);
     size_t last_byte = (request.size - 1) | (align - 1);
-    if (last_byte >= settings->counted_sizes)
+    if (last_byte >= settings->counted_sizes || !threads_own_cache())
         return false;
     size_t size_class = size_class_of(align, last_byte);
     return profiled_pop(size_class, size_class_bytes(size_class) / QUANTUM, request.caller, block);
