@@ -74,26 +74,29 @@ static void clear_start(uintptr_t start, uintptr_t end, size_t step)
 /* Looking through a short block costs less than releasing it, but for a fault the first time that
  * each page is read. So releasing goes on only until it has cost as much as reading the whole heap.
  * Long blocks are still released, which undoes that reading. */
-static bool is_cheaper_to_read(size_t bytes)
+static void clear_sparse(uintptr_t start, uintptr_t end, bool is_likely_resident)
 {
+    size_t bytes = end - start;
     size_t spent = SNUG_PEEK(snug_private_release_cost);
-    if (bytes <= LONGEST_READ && spent >= pages_footprint())
-        return true;
-    SNUG_POKE(snug_private_release_cost,
-              bytes <= LONGEST_READ ? spent + RELEASE_COST : excess(spent, bytes));
-    return false;
+    bool is_short = bytes <= LONGEST_READ;
+    if (is_short && spent >= pages_footprint()) {
+        clear_written(start, end);
+        return;
+    }
+    SNUG_POKE(snug_private_release_cost, is_short ? spent + RELEASE_COST : excess(spent, bytes));
+    if (is_likely_resident && !page_is_zero(SNUG_ALIGN_DOWN(PAGE, start + bytes / 2)))
+        clear_written(start, end);
+    else
+        clear_start(start, end, PAGE);
 }
 
 void zero_pages(uintptr_t start, uintptr_t end, enum zeroing how)
 {
     size_t bytes = end - start;
-    if (how == ZERO_DENSE && bytes <= LONGEST_KEPT)
+    if (how != ZERO_DENSE)
+        clear_sparse(start, end, how == ZERO_SPARSE && bytes <= LONGEST_KEPT);
+    else if (bytes <= LONGEST_KEPT)
         memset((void *)start, 0, bytes);
-    else if (how == ZERO_DENSE)
-        clear_start(start, end, SNUG_ALIGN_UP(PAGE, bytes / MOST_STRETCHES));
-    else if (is_cheaper_to_read(bytes) || (how == ZERO_SPARSE && bytes <= LONGEST_KEPT &&
-                                           !page_is_zero(SNUG_ALIGN_DOWN(PAGE, start + bytes / 2))))
-        clear_written(start, end);
     else
-        clear_start(start, end, PAGE);
+        clear_start(start, end, SNUG_ALIGN_UP(PAGE, bytes / MOST_STRETCHES));
 }

@@ -10,16 +10,15 @@
 #include "heap/slabs/central.h"
 #include "platform/task.h"
 
-/* The unused end of a huge page may be a small share of the heap for each busy class, which leaves
- * about as much unused anyway, or what the next two blocks would take. To that comes half of what
- * the caches may hold, and anything that does not raise the peak. Threads that wait for huge pages
- * of their own share that, and the more there are, the less likely it is that all will be needed.
- */
+/* The unused end of a huge page may be a small share of the heap, times the square of the busy
+ * classes, which leave ever more unused among them anyway; or what the next two blocks would take.
+ * To that comes half of what the caches may hold, and anything that does not raise the peak. The
+ * more threads wait for huge pages of their own, the less likely it is that all will be needed. */
 static size_t slack_allowed(struct purpose purpose)
 {
-    enum { SHARE_PER_CLASS = 40, MOST_CLASSES = 10 };
+    enum { SHARE_PER_CLASS = 40, MOST_CLASSES = 5 };
     size_t classes = clamp_size(SNUG_PEEK(centrals->busy_classes), 1, MOST_CLASSES);
-    size_t slack = max_size(pages_taken_bytes() / SHARE_PER_CLASS * classes,
+    size_t slack = max_size(pages_taken_bytes() / SHARE_PER_CLASS * classes * classes,
                             2 * min_size(purpose.block_bytes, FRAME)) +
                    SNUG_PEEK(cache_totals->capacity_bytes) / 2 + reclaim_headroom();
     size_t waiting = SNUG_PEEK(runs->spans_in_kernel);
