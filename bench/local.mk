@@ -68,7 +68,7 @@ bench_runner_snug_bench_CPPFLAGS = $(bench_cppflags) \
 bench_runner_snug_bench_CFLAGS = $(AM_CFLAGS) -Wno-missing-field-initializers
 bench_runner_snug_bench_LDADD = cli/measure/libmeasure.la
 
-EXTRA_DIST += bench/programs
+EXTRA_DIST += bench/side-by-side bench/programs
 
 bench-workloads: libsnug-malloc.la cli/measure/malloc-owner.la cli/measure/snug-probe$(EXEEXT) \
 	bench/workload$(EXEEXT) bench/workload-static$(EXEEXT) bench/brief$(EXEEXT) \

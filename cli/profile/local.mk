@@ -1,4 +1,4 @@
-EXTRA_DIST += bench/profile/overhead cli/profile/pprof.proto
+EXTRA_DIST += cli/profile/pprof.proto
 
 if BUILD_PROFILE_COMMAND
 pkglibexec_PROGRAMS += cli/profile/snug-profile
