@@ -1,6 +1,6 @@
 # The libraries alone, for a project that vendors snug with add_subdirectory or FetchContent. It
 # gives the targets that find_package(snug) does. To install snug or test it, use configure.
-cmake_minimum_required(VERSION 3.17)
+cmake_minimum_required(VERSION 4.4)
 
 # Reads a file, and has CMake run again when it changes.
 function(_snug_read result file)
@@ -29,6 +29,12 @@ string(REGEX MATCH "MAJOR ([0-9]+).*MINOR ([0-9]+).*PATCH ([0-9]+)" _ "${header}
 set(PACKAGE_VERSION ${CMAKE_MATCH_1}.${CMAKE_MATCH_2}.${CMAKE_MATCH_3})
 project(snug VERSION ${PACKAGE_VERSION} LANGUAGES C)
 
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_LESS 16 OR
+   CMAKE_C_COMPILER_ID STREQUAL Clang AND CMAKE_C_COMPILER_VERSION VERSION_LESS 22)
+  message(FATAL_ERROR "snug needs GCC 16 or clang 22, or later, and ${CMAKE_C_COMPILER} is "
+    "${CMAKE_C_COMPILER_VERSION}")
+endif()
+
 _snug_read_sources(core_sources malloc_sources operator_sources)
 configure_file(packaging/libsnug.map.in libsnug.map @ONLY)
 
@@ -38,7 +44,7 @@ set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
 set(CMAKE_UNITY_BUILD OFF)
 include_directories(BEFORE include lib packaging/unconfigured)
 add_compile_definitions(_GNU_SOURCE=1)
-add_compile_options(-std=c11 -pthread -fvisibility=hidden -fno-builtin-malloc -fno-plt
+add_compile_options(-std=c23 -pthread -fvisibility=hidden -fno-builtin-malloc -fno-plt
   -funwind-tables -falign-functions=64 -fno-lto "$<$<STREQUAL:$<CONFIG>,>:-O2>")
 
 add_library(snug-core OBJECT EXCLUDE_FROM_ALL ${core_sources})
@@ -52,6 +58,7 @@ function(_snug_library target kind name)
   target_link_options(${target} PUBLIC -pthread)
   if(kind STREQUAL SHARED)
     target_link_options(${target} PRIVATE -static-libgcc LINKER:-z,nodelete
+      LINKER:--wrap=dl_iterate_phdr,--wrap=_Unwind_Find_FDE,--undefined=_Unwind_Find_FDE
       "LINKER:--version-script=${PROJECT_BINARY_DIR}/libsnug.map"
       "LINKER:--dynamic-list=${PROJECT_SOURCE_DIR}/packaging/interposable.list")
   else()

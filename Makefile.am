@@ -5,20 +5,20 @@ strict_warnings = -Wpedantic -Wconversion -Wcast-qual -Wvla -Wstrict-prototypes 
 	-Wmissing-prototypes -Wwrite-strings
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/lib
-AM_CFLAGS = -std=c11 -pthread $(warnings) $(strict_warnings)
-AM_CXXFLAGS = -std=c++17 -pthread $(warnings)
+AM_CFLAGS = -std=c23 -pthread $(warnings) $(strict_warnings)
+AM_CXXFLAGS = -std=c++23 -pthread $(warnings)
 
 # -fno-builtin keeps the compiler from removing or folding the calls under test.
 test_flags = -pthread -fno-builtin -I$(srcdir)/tests $(warnings)
-test_cflags = -std=gnu11 $(test_flags) $(CRITERION_CFLAGS)
-test_cxxflags = -std=gnu++17 $(test_flags) $(CRITERION_CFLAGS)
+test_cflags = -std=gnu23 $(test_flags) $(CRITERION_CFLAGS)
+test_cxxflags = -std=gnu++23 $(test_flags) $(CRITERION_CFLAGS)
 
 # Test programs run under TEST_WRAPPER, an emulator or Valgrind; scripts apply it themselves.
 TEST_EXTENSIONS = .sh
 LOG_COMPILER = $(LIBTOOL) --mode=execute $(TEST_WRAPPER)
 # The scripts hold UTF-8 text, whatever the user's locale.
-AM_TESTS_ENVIRONMENT = export CC='$(CC)' CXX='$(CXX)' TEST_WRAPPER='$(TEST_WRAPPER)' \
-	LANG=C.UTF-8; unset LC_ALL LC_CTYPE;
+AM_TESTS_ENVIRONMENT = export CC='$(CC)' CXX='$(CXX)' CC_32='$(CC_32)' \
+	TEST_WRAPPER='$(TEST_WRAPPER)' LANG=C.UTF-8; unset LC_ALL LC_CTYPE;
 
 # Each folder's local.mk adds to these.
 core_sources =

@@ -85,7 +85,7 @@ endif
 bench-programs-32: bench-programs
 	$(srcdir)/tools/setup --unpack bench/i386/peers libjemalloc2:i386
 	cd bench/i386 && { test -f Makefile || $(abs_srcdir)/configure --quiet --disable-command \
-		CC='$(CC) -m32' CXX='$(CXX) -m32' CFLAGS='$(CFLAGS)' CXXFLAGS='$(CXXFLAGS)'; }
+		CC='$(CC_32)' CXX='$(CXX_32)' CFLAGS='$(CFLAGS)' CXXFLAGS='$(CXXFLAGS)'; }
 	$(MAKE) -C bench/i386 bench-workloads
 
 bench_native = bench/runner/snug-bench --output bench/results $(BENCH_FLAGS)

@@ -6,7 +6,7 @@
 
 int main(void)
 {
-    char *bytes = NULL;
+    char *bytes = nullptr;
     size_t length = 0;
     unsigned growths = 0;
 

@@ -11,10 +11,9 @@
 #include <stdlib.h>
 
 /* Lua's contract is realloc's, with size 0 to free. A zone never fails to shrink a block. */
-static void *allocate(void *zone, void *block, size_t old_size, size_t size)
+static void *allocate(void *zone, void *block, [[maybe_unused]] size_t old_size, size_t size)
 {
-    (void)old_size;
-    return block || size > 0 ? snug_zone_realloc(zone, block, size) : NULL;
+    return block || size > 0 ? snug_zone_realloc(zone, block, size) : nullptr;
 }
 
 /* Called in protected mode, since even opening the libraries can meet the cap. */
@@ -26,7 +25,7 @@ static int run_script(lua_State *lua)
 
 int main(int argc, char **argv)
 {
-    char *end = NULL;
+    char *end = nullptr;
     unsigned long kib = argc == 3 ? strtoul(argv[1], &end, 10) : 0;
     if (kib == 0 || kib > SIZE_MAX / 1024 || *end) {
         fputs("usage: lua_cap KIB SCRIPT\n", stderr);
@@ -34,7 +33,7 @@ int main(int argc, char **argv)
     }
 
     snug_zone *zone = snug_zone_create(kib * 1024);
-    lua_State *lua = zone ? lua_newstate(allocate, zone) : NULL;
+    lua_State *lua = zone ? lua_newstate(allocate, zone) : nullptr;
     int status = LUA_ERRMEM;
     if (lua) {
         lua_pushcfunction(lua, run_script);

@@ -21,14 +21,14 @@ static char *append(snug_arena *arena, char *text, const char *word)
 
 static const char *handle(snug_arena *arena, char *line)
 {
-    const char *method = strtok(line, SPACES), *path = strtok(NULL, SPACES);
+    const char *method = strtok(line, SPACES), *path = strtok(nullptr, SPACES);
     if (!path)
         return "bad request";
 
     char *reply = snug_arena_printf(arena, "%s %s {", method, path);
-    for (const char *parameter; reply && (parameter = strtok(NULL, SPACES));)
+    for (const char *parameter; reply && (parameter = strtok(nullptr, SPACES));)
         reply = append(arena, reply, parameter);
-    return reply ? append(arena, reply, "}") : NULL;
+    return reply ? append(arena, reply, "}") : nullptr;
 }
 
 int main(void)
@@ -39,7 +39,7 @@ int main(void)
         return EXIT_FAILURE;
     }
 
-    char *line = NULL;
+    char *line = nullptr;
     for (size_t room = 0; getline(&line, &room, stdin) > 0;) {
         const char *reply = handle(arena, line);
         puts(reply ? reply : "request too large");

@@ -8,7 +8,9 @@ library_cflags = $(AM_CFLAGS) -fvisibility=hidden -fno-builtin-malloc -fno-plt -
 	-falign-functions=64 -fPIC
 # nodelete: a thread that exits after dlclose still runs the heap's key destructor.
 # static-libgcc: on 32-bit ARM, division and unwind tables would otherwise need libgcc_s.
+# wrap: lib/profile/unwinder_link.c gives the reason.
 library_ldflags = -version-info 0:0:0 -no-undefined -Wl,-z,nodelete -Wc,-static-libgcc \
+	-Wl,--wrap=dl_iterate_phdr,--wrap=_Unwind_Find_FDE,--undefined=_Unwind_Find_FDE \
 	-Wl,--version-script=packaging/libsnug.map \
 	-Wl,--dynamic-list=$(srcdir)/packaging/interposable.list
 library_link_files = packaging/libsnug.map packaging/interposable.list

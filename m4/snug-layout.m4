@@ -28,7 +28,7 @@ AC_DEFUN([SNUG_CHECK_LAYOUT], [
 AC_DEFUN([SNUG_FIND_LIBCLANG], [
   snug_llvm_libdir=
   AS_IF([test "$with_libclang" = yes], [
-    AC_PATH_PROGS([LLVM_CONFIG], [llvm-config])
+    AC_PATH_PROGS([LLVM_CONFIG], [llvm-config-22 llvm-config])
     AS_IF([test -n "$LLVM_CONFIG"], [
       snug_llvm_libdir=`$LLVM_CONFIG --libdir`
       snug_llvm_includedir=`$LLVM_CONFIG --includedir`])], [
@@ -49,7 +49,7 @@ AC_DEFUN([SNUG_FIND_LIBCLANG], [
 
     snug_saved_LIBS=$LIBS
     LIBS="$LAYOUT_LIBS $LIBCLANG_LIBS $LIBS"
-    AC_CHECK_FUNC([clang_Type_getValueType], [], [CLANG_RESOURCE_DIR=])
+    AC_CHECK_FUNC([clang_Cursor_getBinaryOpcode], [], [CLANG_RESOURCE_DIR=])
     LIBS=$snug_saved_LIBS
-    AS_IF([test -z "$CLANG_RESOURCE_DIR"], [snug_layout_lacks="libclang 14 and its headers"])])
+    AS_IF([test -z "$CLANG_RESOURCE_DIR"], [snug_layout_lacks="libclang 19 and its headers"])])
 ])

@@ -33,7 +33,7 @@ AC_DEFUN([SNUG_CHECK_REGION],
 
    SNUG_REGION_PART([region-bench], [REGION_BENCH],
      [the arena, pool and zone benchmarks and the Lua example],
-     [test "$snug_cv_have_cxx" = yes || lacks="$lacks C++17"
+     [test "$snug_cv_have_cxx" = yes || lacks="$lacks C++23"
       PKG_CHECK_MODULES([APR], [apr-1],
         [AC_CHECK_LIB([apr-1], [apr_initialize], [:], [lacks="$lacks APR"], [$APR_LIBS])],
         [lacks="$lacks APR"])

@@ -2,7 +2,20 @@
 # shellcheck shell=bash disable=SC2034
 
 all_configurations=(native i386 clang distro ubsan tsan valgrind musl static aarch64 armhf package)
-configurations_outside_ci=(outside newest-gcc newest-clang)
+configurations_outside_ci=(outside)
+
+# Debian keeps each LLVM release's plain names, such as clang and llvm-config, in a folder of its own.
+PATH=/usr/lib/llvm-22/bin:$PATH
+
+# A GCC that is not Debian's may have no 32-bit runtime. C takes libgcc from Debian's, and C++, whose
+# headers must match its runtime, takes that compiler too.
+cxx_32='/usr/bin/g++ -m32'
+cc_32() {
+    local runtime
+    runtime=$(dirname "$($cxx_32 -print-libgcc-file-name 2>/dev/null)")
+    # The tuning pads code with instructions that Valgrind knows before 3.23.
+    echo "gcc -m32 -B$runtime -B/usr/lib32 -fno-link-libatomic -Wa,-mtune=i686"
+}
 
 optional_parts=(command profile-command layout-command firmware-tests checker-tests region-bench)
 part_lists=(command layout region bench)
@@ -60,14 +73,6 @@ under_qemu() {
     leave_out 'tests/heap/(environment.sh|print-settings)' 'tests/system/(forks|preload).sh'
 }
 
-# with_newest CC CXX PACKAGE...: conda-forge's compilers, which micromamba installs.
-with_newest() {
-    conda_prefix=$PWD/build/conda-$1
-    conda_packages=("${@:3}")
-    options+=(CC="$conda_prefix/bin/$1" CXX="$conda_prefix/bin/$2")
-    without_load
-}
-
 # Sets `lists` (of packages), `options` (for configure), `left_out` (a pattern for the tests that
 # have no meaning in the configuration) and `added` (tests that `make check` does not run).
 describe_configuration() {
@@ -75,18 +80,18 @@ describe_configuration() {
     options=(--enable-werror)
     left_out='^$'
     added=()
-    conda_packages=()
     case $1 in
     native)
         with_every_part
         lists+=(programs multilib profile riscv)
+        options+=(CC_32="$(cc_32)" CXX_32="$cxx_32")
         added+=(tests/system/{one_file,programs}.sh)
         ;;
     i386)
         libraries_only
         left_out='^$' # the benchmarks' workloads must build here too
         lists+=(multilib i386)
-        options+=(CC='gcc -m32' CXX='g++ -m32' --enable-checker-tests)
+        options+=(CC="$(cc_32)" CXX="$cxx_32" --enable-checker-tests)
         ;;
     clang)
         libraries_only
@@ -98,16 +103,6 @@ describe_configuration() {
         libraries_only
         options+=("${distro_options[@]}")
         without_load
-        ;;
-    newest-gcc)
-        libraries_only
-        with_newest gcc g++ gcc gxx
-        ;;
-    newest-clang)
-        libraries_only
-        with_newest clang clang++ clang clangxx
-        # C names its integer constants with enum, and the benchmarks divide by them.
-        options+=(CFLAGS='-g -O2 -Wno-enum-float-conversion')
         ;;
     ubsan)
         libraries_only
@@ -134,7 +129,7 @@ describe_configuration() {
     musl)
         libraries_only
         lists+=(musl)
-        options+=(CC=musl-gcc CXX=false)
+        options+=(CC='gcc -specs /usr/lib/x86_64-linux-musl/musl-gcc.specs' CXX=false)
         without_load
         ;;
     static)

@@ -24,7 +24,7 @@ static void measure(const snug_target *target, size_t max_members)
     snug_place places[SAMPLER_MAX_MEMBERS];
     double start = microseconds();
     for (size_t i = 0; i < RECORDS; i++)
-        snug_layout_of(target, records[i], &layout, places, NULL);
+        snug_layout_of(target, records[i], &layout, places, nullptr);
     double laying_out = microseconds() - start;
 
     double total = 0;
@@ -36,7 +36,7 @@ static void measure(const snug_target *target, size_t max_members)
         snug_reordering best;
         size_t order[SAMPLER_MAX_MEMBERS];
         start = microseconds();
-        snug_reorder(target, records[i], NULL, &best, order, NULL);
+        snug_reorder(target, records[i], nullptr, &best, order, nullptr);
         double taken = microseconds() - start;
         total += taken;
         worst = taken > worst ? taken : worst;

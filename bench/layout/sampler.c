@@ -67,8 +67,7 @@ static const struct choice atomics[] = {
                                                   SNUG_MEMBER("b", SNUG_SCALAR(SHORT))))},
 };
 
-__attribute__((format(printf, 2, 3))) static void say(struct sampler *sampler, const char *format,
-                                                      ...)
+[[gnu::format(printf, 2, 3)]] static void say(struct sampler *sampler, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -92,8 +91,8 @@ static bool chance(struct sampler *sampler, size_t percent)
 /* Of size 0 if the target lacks the type. */
 static snug_layout layout_of(const struct sampler *sampler, const snug_type *type)
 {
-    snug_layout layout = {0};
-    snug_layout_of(sampler->target, type, &layout, NULL, NULL);
+    snug_layout layout = {};
+    snug_layout_of(sampler->target, type, &layout, nullptr, nullptr);
     return layout;
 }
 
@@ -124,7 +123,7 @@ static void make_bit_field(struct sampler *sampler, snug_member *member, bool is
     if (chance(sampler, 20) && widest >= 8)
         width = widest >> below(sampler, 3);
     if (!is_first && chance(sampler, 20)) {
-        member->name = NULL;
+        member->name = nullptr;
         width = chance(sampler, 50) ? 0 : width;
     }
     member->type = choice.type;
@@ -205,7 +204,7 @@ static snug_type *make_record(struct sampler *sampler, uint32_t pack, unsigned d
 void sampler_start(struct sampler *sampler)
 {
     sampler->seed = random_seed(sampler->seed, 0);
-    sampler->arena = snug_arena_create(NULL);
+    sampler->arena = snug_arena_create(nullptr);
     say(sampler, "%s", prelude);
 }
 

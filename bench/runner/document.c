@@ -69,7 +69,7 @@ static json_t *describe_means(const struct suite *suite, const struct group *gro
 static json_t *describe_group(const struct suite *suite, const struct group *group)
 {
     json_t *rows = json_array(), *means = json_array();
-    for (const struct row *row = NULL; (row = suite_next(suite, group, row));) {
+    for (const struct row *row = nullptr; (row = suite_next(suite, group, row));) {
         json_t *results = json_array();
         for (size_t i = 0; i < suite_contenders(suite, group); i++)
             json_array_append_new(results, describe_result(suite, row, i));

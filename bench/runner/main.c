@@ -38,8 +38,8 @@ enum {
 enum { FIRST_REPORTED_SEED = 1001, MOST_SEEDS = 10000 };
 
 static const struct argp_option options[] = {
-    {"list", LIST, NULL, 0, "List the groups and rows", 0},
-    {NULL, 0, NULL, 0, "Contenders:", 1},
+    {"list", LIST, nullptr, 0, "List the groups and rows", 0},
+    {nullptr, 0, nullptr, 0, "Contenders:", 1},
     {"peers", PEERS, "NAME,...", 0,
      "Only these of glibc, jemalloc, gperftools and mimalloc, or none (default: the first two, "
      "and the others if installed)",
@@ -47,8 +47,8 @@ static const struct argp_option options[] = {
     {"vs", VS, "[NAME=]LIB.so", 0, "Also this allocator; may be repeated", 1},
     {"build", BUILD, "DIR", 0,
      "Take snug and the workloads from another build, such as a 32-bit one", 1},
-    {NULL, 0, NULL, 0, "Effort:", 2},
-    {"quick", QUICK, NULL, 0, "Defaults that take about two minutes", 2},
+    {nullptr, 0, nullptr, 0, "Effort:", 2},
+    {"quick", QUICK, nullptr, 0, "Defaults that take about two minutes", 2},
     {"seed", SEED, "N", 0, "Seed for requests, inputs and the footprint grid (default 1)", 2},
     {"seeds", SEEDS, "FIRST[,LAST]", 0,
      "The random workloads to run (default 1001,1200; tune on seeds up to 1000)", 2},
@@ -57,10 +57,10 @@ static const struct argp_option options[] = {
     {"time", TIME, "MS", 0, "Milliseconds timed in each run of a workload (default 30)", 2},
     {"grid", GRID, "N", 0, "Cells in the footprint grid (default 60)", 2},
     {"grid-bytes", GRID_BYTES, "SIZE", 0, "Live bytes in each cell (default 64 MiB)", 2},
-    {NULL, 0, NULL, 0, "Output:", 3},
-    {"detail", DETAIL, NULL, 0,
+    {nullptr, 0, nullptr, 0, "Output:", 3},
+    {"detail", DETAIL, nullptr, 0,
      "Also each workload's peak memory, each seed and each footprint cell", 3},
-    {"json", JSON, NULL, 0, "Print JSON, not tables", 3},
+    {"json", JSON, nullptr, 0, "Print JSON, not tables", 3},
     {"output", OUTPUT, "DIR", 0, "Also write results.md, results.json and a chart per group there",
      3},
     {0},
@@ -157,7 +157,7 @@ static struct arguments parse_arguments(int argc, char **argv)
     struct arguments arguments = {.settings.seed = 1};
     arguments.settings.workload_options = (const char *const *)argv + own + (own < argc);
     argp_err_exit_status = EXIT_USAGE;
-    argp_parse(&parser, own, argv, 0, NULL, &arguments);
+    argp_parse(&parser, own, argv, 0, nullptr, &arguments);
 
     struct settings *settings = &arguments.settings;
     bool is_quick = arguments.is_quick;

@@ -31,8 +31,8 @@ static void plot_footprint(const struct suite *suite, struct chart chart, int fd
 static double ratio_quantile(const struct suite *suite, const struct group *group, size_t contender,
                              enum metric metric, double share)
 {
-    struct sample ratios = {0};
-    for (const struct row *row = NULL; (row = suite_next(suite, group, row));) {
+    struct sample ratios = {};
+    for (const struct row *row = nullptr; (row = suite_next(suite, group, row));) {
         double ratio =
             scoreboard_figure(row, contender, metric) / scoreboard_figure(row, 0, metric);
         if (!isnan(ratio))
@@ -49,7 +49,7 @@ static void plot_random(const struct suite *suite, const struct group *group, st
     static const char *const labels[] = {"snug's worst", "10th percentile", "median",
                                          "90th percentile", "snug's best"};
     static const double shares[COUNT_OF(labels)] = {0, 0.1, 0.5, 0.9, 1};
-    struct estimate times[COUNT_OF(labels) * CONTENDER_LIMIT] = {0}, peaks[COUNT_OF(times)] = {0};
+    struct estimate times[COUNT_OF(labels) * CONTENDER_LIMIT] = {}, peaks[COUNT_OF(times)] = {};
     for (size_t row = 0, next = 0; row < COUNT_OF(labels); row++) {
         for (size_t i = 0; i < suite->contenders.count; i++, next++) {
             times[next].value = ratio_quantile(suite, group, i, METRIC_TIME, shares[row]);
@@ -71,7 +71,7 @@ static void plot_rows(const struct suite *suite, const struct group *group, stru
     const char **labels = must_have(calloc(rows, sizeof *labels));
     struct estimate *times = must_have(calloc(rows * contenders, sizeof *times));
     struct estimate *peaks = must_have(calloc(rows * contenders, sizeof *peaks));
-    for (const struct row *row = NULL; (row = suite_next(suite, group, row));) {
+    for (const struct row *row = nullptr; (row = suite_next(suite, group, row));) {
         labels[chart.rows++] = row->name;
         for (size_t i = 0; i < contenders; i++, next++) {
             times[next] = group->kind == GROUP_ACCESS ? score_over_baseline(suite, row, i)

@@ -31,8 +31,8 @@ void rows_add_workloads(struct suite *suite)
 {
     const char *program = artifact_require(ARTIFACT_WORKLOAD),
                *linked = artifact_require(ARTIFACT_STATIC);
-    const char *argv[] = {program, "--list", NULL};
-    struct outcome listing = trial_run(&(struct trial){.argv = argv}, NULL);
+    const char *argv[] = {program, "--list", nullptr};
+    struct outcome listing = trial_run(&(struct trial){.argv = argv}, nullptr);
     if (listing.failure)
         errx(EXIT_FAILURE, "%s --list: %s", program, listing.failure);
 
@@ -40,10 +40,10 @@ void rows_add_workloads(struct suite *suite)
         struct row row = {.group = group_find(strsep(&rest, "\t"))};
         row.name = strsep(&rest, "\t");
         const char *baseline = strsep(&rest, "\t");
-        row.baseline = *baseline ? baseline : NULL;
+        row.baseline = *baseline ? baseline : nullptr;
         row.trial = (struct trial){
             .argv = workload_argv(&suite->settings, program, row.name),
-            .linked_path = strcmp(strsep(&rest, "\t"), "static") ? NULL : linked,
+            .linked_path = strcmp(strsep(&rest, "\t"), "static") ? nullptr : linked,
             .timeout = TIMEOUT_SECONDS + (unsigned)suite->settings.milliseconds / 100,
         };
         row.description = strsep(&rest, "\n");
@@ -115,9 +115,9 @@ static const struct program {
 static const char *package_version(const char *package)
 {
     const char *argv[] = {"/usr/bin/dpkg-query", "--show", "--showformat=${Version}", package,
-                          NULL};
-    struct outcome outcome = trial_run(&(struct trial){.argv = argv}, NULL);
-    const char *version = outcome.failure ? NULL : text_printable(outcome.output);
+                          nullptr};
+    struct outcome outcome = trial_run(&(struct trial){.argv = argv}, nullptr);
+    const char *version = outcome.failure ? nullptr : text_printable(outcome.output);
     outcome_clear(&outcome);
     return version;
 }
@@ -136,18 +136,18 @@ void rows_add_programs(struct suite *suite)
         const char *version = package_version(program->package);
         if (program->is_optional && !(version && *version))
             continue;
-        suite_add(
-            suite,
-            (struct row){
-                .group = group_find("programs"),
-                .name = program->name,
-                .description = program->description,
-                .version = version,
-                .trial = {.argv = program->argv,
-                          .path = *program->argv[0] == '/' ? NULL : artifact_find(ARTIFACT_POSES),
-                          .output = TRIAL_CHECKED,
-                          .timeout = TIMEOUT_SECONDS},
-            });
+        suite_add(suite,
+                  (struct row){
+                      .group = group_find("programs"),
+                      .name = program->name,
+                      .description = program->description,
+                      .version = version,
+                      .trial = {.argv = program->argv,
+                                .path = *program->argv[0] == '/' ? nullptr
+                                                                 : artifact_find(ARTIFACT_POSES),
+                                .output = TRIAL_CHECKED,
+                                .timeout = TIMEOUT_SECONDS},
+                  });
     }
 }
 

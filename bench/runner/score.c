@@ -57,8 +57,8 @@ double total_mean(struct total total)
 
 struct mean score_mean_ratio(const struct suite *suite, const struct group *group, size_t contender)
 {
-    struct total logs = {0};
-    for (const struct row *row = NULL; (row = suite_next(suite, group, row));) {
+    struct total logs = {};
+    for (const struct row *row = nullptr; (row = suite_next(suite, group, row));) {
         total_add(&logs, log(score_ratio(row, contender).value));
     }
     return (struct mean){exp(total_mean(logs)), logs.is_partial};
@@ -74,8 +74,8 @@ size_t score_peak_reference(const struct suite *suite)
 
 struct mean score_mean_peak(const struct suite *suite, const struct group *group, size_t contender)
 {
-    struct total logs = {0};
-    for (const struct row *row = NULL; (row = suite_next(suite, group, row));) {
+    struct total logs = {};
+    for (const struct row *row = nullptr; (row = suite_next(suite, group, row));) {
         const struct sample *reference = &row->results[score_peak_reference(suite)].peak_bytes;
         total_add(&logs, log(sample_ratio(&row->results[contender].peak_bytes, reference).value));
     }
@@ -93,8 +93,9 @@ const struct band score_bands[BAND_COUNT] = {
 
 struct mean score_mean_waste(const struct suite *suite, size_t contender, const struct band *band)
 {
-    struct total waste = {0};
-    for (const struct row *row = NULL; (row = suite_next(suite, group_find("footprint"), row));) {
+    struct total waste = {};
+    for (const struct row *row = nullptr;
+         (row = suite_next(suite, group_find("footprint"), row));) {
         if (band->least <= row->block.size && row->block.size < band->end)
             total_add(&waste, score_waste(row, contender));
     }
@@ -103,9 +104,9 @@ struct mean score_mean_waste(const struct suite *suite, size_t contender, const 
 
 const struct row *score_worst_row(const struct suite *suite, const struct group *group)
 {
-    const struct row *worst = NULL;
+    const struct row *worst = nullptr;
     double lowest = INFINITY;
-    for (const struct row *row = NULL; (row = suite_next(suite, group, row));) {
+    for (const struct row *row = nullptr; (row = suite_next(suite, group, row));) {
         double ratio = score_against_best(suite, row);
         if (ratio < lowest) {
             lowest = ratio;

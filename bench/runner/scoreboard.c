@@ -39,8 +39,8 @@ double scoreboard_figure(const struct row *row, size_t contender, enum metric me
 
 struct mean scoreboard_mean(const struct suite *suite, size_t contender, enum metric metric)
 {
-    struct total logs = {0};
-    for (const struct row *row = NULL; (row = next_row(suite, row));)
+    struct total logs = {};
+    for (const struct row *row = nullptr; (row = next_row(suite, row));)
         total_add(&logs, log(scoreboard_figure(row, contender, metric) /
                              scoreboard_figure(row, 0, metric)));
     return (struct mean){exp(total_mean(logs)), logs.is_partial};
@@ -69,8 +69,8 @@ double scoreboard_share(const struct suite *suite, const struct row *row, size_t
 
 double scoreboard_breaches(const struct suite *suite, size_t contender, const struct bound *bound)
 {
-    struct total breaches = {0};
-    for (const struct row *row = NULL; (row = next_row(suite, row));) {
+    struct total breaches = {};
+    for (const struct row *row = nullptr; (row = next_row(suite, row));) {
         double share = scoreboard_share(suite, row, contender, bound);
         total_add(&breaches, isnan(share) ? NAN : (double)(share > 1));
     }
@@ -90,7 +90,7 @@ struct standing *scoreboard_rank(const struct suite *suite, enum metric metric)
     const struct bound best_peer = {.metric = metric, .reference = OVER_BEST_PEER, .factor = 1};
     struct standing *standings = must_have(calloc(suite->count, sizeof *standings));
     size_t count = 0;
-    for (const struct row *row = NULL; (row = next_row(suite, row));) {
+    for (const struct row *row = nullptr; (row = next_row(suite, row));) {
         double share =
             metric == METRIC_ADDRESSES ? scoreboard_share(suite, row, 0, &best_peer) : NAN;
         for (const struct bound *bound = bounds; bound < bounds + BOUND_COUNT; bound++)

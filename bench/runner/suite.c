@@ -33,7 +33,7 @@ const struct group *group_find(const char *name)
     for (size_t i = 0; i < group_count; i++)
         if (!strcmp(groups[i].name, name))
             return &groups[i];
-    return NULL;
+    return nullptr;
 }
 
 struct row *suite_find(const struct suite *suite, const char *name)
@@ -42,7 +42,7 @@ struct row *suite_find(const struct suite *suite, const char *name)
         if (!strcmp(row->name, name))
             return row;
     }
-    return NULL;
+    return nullptr;
 }
 
 void suite_add(struct suite *suite, struct row row)
@@ -114,7 +114,7 @@ struct row *suite_next(const struct suite *suite, const struct group *group, con
     for (size_t i = row ? (size_t)(row - suite->rows) + 1 : 0; i < suite->count; i++)
         if (suite->rows[i].group == group && suite->rows[i].results)
             return &suite->rows[i];
-    return NULL;
+    return nullptr;
 }
 
 size_t suite_contenders(const struct suite *suite, const struct group *group)
@@ -125,7 +125,7 @@ size_t suite_contenders(const struct suite *suite, const struct group *group)
 size_t suite_rows_run(const struct suite *suite, const struct group *group)
 {
     size_t count = 0;
-    for (const struct row *row = NULL; (row = suite_next(suite, group, row));)
+    for (const struct row *row = nullptr; (row = suite_next(suite, group, row));)
         count++;
     return count;
 }

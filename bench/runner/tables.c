@@ -34,12 +34,12 @@ static void add_mean_ratios(struct table *table, const struct suite *suite,
 static void print_times(const struct page *page, const struct suite *suite,
                         const struct group *group)
 {
-    struct table table = {0};
+    struct table table = {};
     add_names(page, &table, "row", "what");
     page_add_contenders(&table, suite, 0);
     table_add(&table, "best peer");
     table_end_row(&table);
-    for (const struct row *row = NULL; (row = suite_next(suite, group, row));) {
+    for (const struct row *row = nullptr; (row = suite_next(suite, group, row));) {
         add_names(page, &table, row->name, row->description);
         for (size_t i = 0; i < suite->contenders.count; i++) {
             /* With no time of snug's to divide by, a peer's own time stands. */
@@ -71,7 +71,7 @@ static void print_baselines(const struct page *page, const struct suite *suite,
     table_add(&table, "over");
     page_add_contenders(&table, suite, 0);
     table_end_row(&table);
-    for (const struct row *row = NULL; (row = suite_next(suite, group, row));) {
+    for (const struct row *row = nullptr; (row = suite_next(suite, group, row));) {
         if (!row->baseline)
             continue;
         table_add(&table, "%s", row->name);
@@ -89,7 +89,7 @@ static void print_peaks(const struct page *page, const struct suite *suite,
     table_add(&table, "row");
     page_add_contenders(&table, suite, 0);
     table_end_row(&table);
-    for (const struct row *row = NULL; (row = suite_next(suite, group, row));) {
+    for (const struct row *row = nullptr; (row = suite_next(suite, group, row));) {
         table_add(&table, "%s", row->name);
         for (size_t i = 0; i < suite->contenders.count; i++) {
             struct estimate peak = sample_estimate(&row->results[i].peak_bytes);
@@ -111,7 +111,7 @@ static void print_footprint(const struct page *page, const struct suite *suite,
     table_add(&table, "sizes");
     page_add_contenders(&table, suite, 0);
     table_end_row(&table);
-    for (const struct row *row = NULL; (row = suite_next(suite, group, row));) {
+    for (const struct row *row = nullptr; (row = suite_next(suite, group, row));) {
         if (!page->is_detailed)
             break;
         table_add(&table, "%s", row->description);
@@ -129,12 +129,12 @@ static void print_footprint(const struct page *page, const struct suite *suite,
 static void print_access(const struct page *page, const struct suite *suite,
                          const struct group *group)
 {
-    struct table table = {0};
+    struct table table = {};
     add_names(page, &table, "row", "what");
     table_add(&table, "time");
     table_add(&table, "ratio");
     table_end_row(&table);
-    for (const struct row *row = NULL; (row = suite_next(suite, group, row));) {
+    for (const struct row *row = nullptr; (row = suite_next(suite, group, row));) {
         add_names(page, &table, row->name, row->description);
         table_add_estimate(&table, sample_estimate(&row->results[0].figure), " ns");
         if (row->baseline)
@@ -150,7 +150,7 @@ static void print_failures(const struct page *page, const struct suite *suite,
 {
     struct table table = {.text_columns = 3};
     table_add_row(&table, (const char *[]){"row", "allocator", "cause"}, 3);
-    for (const struct row *row = NULL; (row = suite_next(suite, group, row));) {
+    for (const struct row *row = nullptr; (row = suite_next(suite, group, row));) {
         for (size_t i = 0; i < suite_contenders(suite, group); i++) {
             if (!row->results[i].failure)
                 continue;
@@ -234,7 +234,7 @@ void tables_print_setup(const struct page *page, const struct suite *suite)
         add_fact(&table, machine_facts()[i].name, machine_facts()[i].value);
     for (size_t i = 0; i < suite->contenders.count; i++)
         add_fact(&table, suite->contenders.list[i].name, suite->contenders.list[i].version);
-    for (const struct row *row = NULL; (row = suite_next(suite, group_find("programs"), row));) {
+    for (const struct row *row = nullptr; (row = suite_next(suite, group_find("programs"), row));) {
         add_fact(&table, row->name, row->version);
     }
 

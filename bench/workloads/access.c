@@ -15,9 +15,8 @@ struct places {
     char *at[PLACES];
 };
 
-static void *start_places(const struct workload *workload, unsigned thread)
+static void *start_places(const struct workload *workload, [[maybe_unused]] unsigned thread)
 {
-    (void)thread;
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
     struct places *places = scratch_map(sizeof *places);
     char *memory = scratch_map((PLACES + 1) * page);
@@ -41,7 +40,7 @@ static void *start_places(const struct workload *workload, unsigned thread)
         }                                                                                          \
         return ROUND_STEPS;                                                                        \
     }                                                                                              \
-    const struct pattern pattern_##name = {start_places, name##_round, NULL};
+    const struct pattern pattern_##name = {start_places, name##_round, nullptr};
 
 ACCESS_PATTERN(load, *(volatile loose_word *)place)
 ACCESS_PATTERN(store, *(volatile loose_word *)place = 1)
@@ -57,7 +56,7 @@ static uint64_t follow_chain(void *state)
     return ROUND_STEPS;
 }
 
-const struct pattern pattern_chain = {start_places, follow_chain, NULL};
+const struct pattern pattern_chain = {start_places, follow_chain, nullptr};
 
 #define RECORD_MEMBERS                                                                             \
     uint8_t kind;                                                                                  \
@@ -98,7 +97,7 @@ struct records {
         records->sum = sum;                                                                        \
         return records->count;                                                                     \
     }                                                                                              \
-    const struct pattern pattern_##name = {name##_start, name##_round, NULL};
+    const struct pattern pattern_##name = {name##_start, name##_round, nullptr};
 
 RECORD_PATTERN(natural)
 RECORD_PATTERN(packed)
@@ -106,7 +105,7 @@ RECORD_PATTERN(packed)
 /* Each thread has a counter of its own, workload->offset bytes from the last thread's. */
 static void *start_counter(const struct workload *workload, unsigned thread)
 {
-    static _Alignas(4096) char counters[COUNTER_BYTES];
+    static alignas(4096) char counters[COUNTER_BYTES];
     return counters + thread * workload->offset % COUNTER_BYTES;
 }
 
@@ -117,4 +116,4 @@ static uint64_t count(void *counter)
     return ROUND_STEPS;
 }
 
-const struct pattern pattern_counter = {start_counter, count, NULL};
+const struct pattern pattern_counter = {start_counter, count, nullptr};

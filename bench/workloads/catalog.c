@@ -6,31 +6,15 @@
 enum { KiB = 1 << 10, MiB = 1 << 20 };
 
 /* Shapes that several rows share, so that a row and its baseline differ in one thing. */
-#define NODES                                                                                      \
-    &pattern_churn, "aligned_alloc", {64, 64},                                                     \
-    {                                                                                              \
-        64, 64                                                                                     \
-    }
-#define SIMD                                                                                       \
-    &pattern_churn, "posix_memalign", {32, 3 * KiB},                                               \
-    {                                                                                              \
-        32, 128                                                                                    \
-    }
+#define NODES &pattern_churn, "aligned_alloc", {64, 64}, {64, 64}
+#define SIMD &pattern_churn, "posix_memalign", {32, 3 * KiB}, {32, 128}
 #define IO                                                                                         \
     &pattern_churn, "posix_memalign", {4 * KiB, 96 * KiB},                                         \
     {                                                                                              \
         4 * KiB, 4 * KiB                                                                           \
     }
-#define SMALL                                                                                      \
-    &pattern_churn, "malloc", {8, 200},                                                            \
-    {                                                                                              \
-        0                                                                                          \
-    }
-#define MIXED                                                                                      \
-    &pattern_churn, "malloc", {16, 24 * KiB},                                                      \
-    {                                                                                              \
-        0                                                                                          \
-    }
+#define SMALL &pattern_churn, "malloc", {8, 200}, {0}
+#define MIXED &pattern_churn, "malloc", {16, 24 * KiB}, {0}
 #define CALL(entry, align) &pattern_churn, entry, {8, 256}, {align, align}, .live = 256
 #define TYPED &pattern_churn, "SNUG_NEW", {64, 64}, {64, 64}, .live = 256
 #define ROUNDED(entry, align, step)                                                                \

@@ -5,7 +5,6 @@
 #include <err.h>
 #include <malloc.h>
 #include <snug/heap.h>
-#include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,7 +15,7 @@
 #pragma weak snug_malloc
 #pragma weak snug_aligned_alloc
 #pragma weak snug_free
-#define HAS_SNUG (snug_free != NULL)
+#define HAS_SNUG (snug_free != nullptr)
 #endif
 
 struct node {
@@ -26,7 +25,7 @@ struct node {
 static inline void *memalign_or_null(struct request request)
 {
     void *block;
-    return posix_memalign(&block, request.align, request.size) ? NULL : block;
+    return posix_memalign(&block, request.align, request.size) ? nullptr : block;
 }
 
 static inline void *malloc_and_measure(struct request request)
@@ -92,5 +91,5 @@ const struct entry *entry_find(const char *name)
     for (size_t i = 0; i < COUNT_OF(snug_entries); i++)
         if (!strcmp(snug_entries[i].own.name, name))
             return HAS_SNUG ? &snug_entries[i].own : &snug_entries[i].counterpart;
-    return NULL;
+    return nullptr;
 }

@@ -26,7 +26,7 @@ static void grow(struct growth *growth)
 
     if (buffer->size >= buffer->final_size) {
         free(*block);
-        *block = NULL;
+        *block = nullptr;
         *buffer = (struct buffer){0, liveset_draw(growth->set).size};
     }
     uint32_t size =
@@ -58,5 +58,5 @@ static uint64_t grow_some(void *state)
     return ROUND_STEPS;
 }
 
-const struct pattern pattern_append = {start, grow_some, NULL};
-const struct pattern pattern_double = {start, grow_some, NULL};
+const struct pattern pattern_append = {start, grow_some, nullptr};
+const struct pattern pattern_double = {start, grow_some, nullptr};

@@ -5,7 +5,6 @@
 
 #include <sched.h>
 #include <snug/align.h>
-#include <stdalign.h>
 #include <stdatomic.h>
 
 enum { BATCH = 128, ROUND_BATCHES = 16, SPINS_BEFORE_YIELD = 200 };
@@ -37,7 +36,7 @@ static void *consume(void *state)
     for (size_t next = 0;; next++) {
         for (unsigned spins = 0; handoff->produced == next; pause_briefly(&spins))
             if (handoff->is_over && handoff->produced == next)
-                return NULL;
+                return nullptr;
         void **batch = ring + next % handoff->ring_batches * BATCH;
         for (int i = 0; i < BATCH; i++) {
             if (entry_request_of(batch[i]).size < least_size)
@@ -84,7 +83,7 @@ static void finish(void *state)
 {
     struct handoff *handoff = state;
     handoff->is_over = true;
-    pthread_join(handoff->consumer, NULL);
+    pthread_join(handoff->consumer, nullptr);
 }
 
 const struct pattern pattern_handoff = {start, produce, finish};

@@ -23,7 +23,7 @@ struct phase {
     bool is_timed;
     double started;
     struct rusage usage_before;
-    _Alignas(8) _Atomic uint64_t operations;
+    alignas(8) _Atomic uint64_t operations;
 };
 
 struct harness {
@@ -109,7 +109,7 @@ static void *help(void *argument)
 {
     struct harness *harness = argument;
     work(harness, atomic_fetch_add(&harness->threads_started, 1) + 1);
-    return NULL;
+    return nullptr;
 }
 
 double harness_run(const struct workload *workload, double seconds, size_t rounds)
@@ -120,7 +120,7 @@ double harness_run(const struct workload *workload, double seconds, size_t round
         .seconds = seconds * (workload->time_factor ? workload->time_factor : 1),
         .fixed_rounds = workload->pattern->is_cold ? 1 : rounds,
     };
-    pthread_barrier_init(&harness.barrier, NULL, count);
+    pthread_barrier_init(&harness.barrier, nullptr, count);
     if (workload->is_aged)
         liveset_age_heap(workload->seed);
 
@@ -130,6 +130,6 @@ double harness_run(const struct workload *workload, double seconds, size_t round
         helpers[i] = thread_start(help, &harness);
     work(&harness, 0);
     for (unsigned i = 1; i < count; i++)
-        pthread_join(helpers[i], NULL);
+        pthread_join(helpers[i], nullptr);
     return harness.result;
 }

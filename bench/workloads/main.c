@@ -6,7 +6,6 @@
 #include <argp.h>
 #include <err.h>
 #include <signal.h>
-#include <stdalign.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,18 +14,19 @@
 enum { LIST = 256, SEED, TIME, ROUNDS, SIZE, ALIGN, UNIFORM, LIVE, THREADS, ENTRY_POINT, AGED };
 
 static const struct argp_option options[] = {
-    {"list", LIST, NULL, 0, "List the workloads: group, name, baseline, linking, description", 0},
+    {"list", LIST, nullptr, 0, "List the workloads: group, name, baseline, linking, description",
+     0},
     {"seed", SEED, "N", 0, "Seed for the requests and their order (default 1)", 0},
     {"time", TIME, "MS", 0, "Milliseconds to time (default 30)", 0},
     {"rounds", ROUNDS, "N", 0, "Do a fixed amount of work instead, as for callgrind", 0},
-    {NULL, 0, NULL, 0, "To reshape the workload:", 1},
+    {nullptr, 0, nullptr, 0, "To reshape the workload:", 1},
     {"size", SIZE, "LEAST[,MOST]", 0, "Block sizes", 1},
     {"align", ALIGN, "LEAST[,MOST]", 0, "Alignments, for an entry point that takes them", 1},
-    {"uniform", UNIFORM, NULL, 0, "Draw sizes evenly over the range, not its logarithm", 1},
+    {"uniform", UNIFORM, nullptr, 0, "Draw sizes evenly over the range, not its logarithm", 1},
     {"live", LIVE, "N", 0, "Blocks that each thread holds", 1},
     {"threads", THREADS, "N", 0, "Threads", 1},
     {"entry", ENTRY_POINT, "NAME", 0, "Entry point: a name from the entry group, or none", 1},
-    {"aged", AGED, NULL, 0, "Age the heap first", 1},
+    {"aged", AGED, nullptr, 0, "Age the heap first", 1},
     {0},
 };
 
@@ -36,7 +36,7 @@ struct arguments {
     size_t milliseconds, rounds;
 };
 
-static _Noreturn void list_workloads(void)
+[[noreturn]] static void list_workloads(void)
 {
     for (const struct workload *row = catalog; row < catalog + catalog_count; row++)
         printf("%s\t%s\t%s\t%s\t%s\n", row->group, row->name, row->baseline ? row->baseline : "",
@@ -148,11 +148,10 @@ static struct workload reshape(struct workload workload, const struct workload *
 }
 
 /* The timed loops do not test for NULL: they write to it. This lets the fault recur, explained. */
-static void explain_fault(int signal, siginfo_t *fault, void *context)
+static void explain_fault([[maybe_unused]] int signal, siginfo_t *fault,
+                          [[maybe_unused]] void *context)
 {
     static const char message[] = "an allocation probably failed: the fault is at NULL\n";
-    (void)signal;
-    (void)context;
     if ((uintptr_t)fault->si_addr < ENTRY_LEAST_SIZE &&
         write(STDERR_FILENO, message, sizeof message - 1) < 0)
         _exit(EXIT_FAILURE);
@@ -168,11 +167,11 @@ int main(int argc, char **argv)
     };
     struct arguments arguments = {.changes.seed = 1, .milliseconds = 30};
     argp_err_exit_status = EXIT_USAGE;
-    argp_parse(&parser, argc, argv, 0, NULL, &arguments);
+    argp_parse(&parser, argc, argv, 0, nullptr, &arguments);
 
     struct sigaction on_fault = {.sa_sigaction = explain_fault,
                                  .sa_flags = (int)(SA_SIGINFO | SA_RESETHAND)};
-    sigaction(SIGSEGV, &on_fault, NULL);
+    sigaction(SIGSEGV, &on_fault, nullptr);
     struct workload workload = reshape(*arguments.chosen, &arguments.changes);
     printf("%.4f ns per operation\n",
            harness_run(&workload, (double)arguments.milliseconds / 1000, arguments.rounds));

@@ -48,13 +48,13 @@ static void *churn_and_exit(void *state)
 {
     struct liveset *set = state;
     set->entry->churn(&set->churn, STEPS_PER_THREAD);
-    return NULL;
+    return nullptr;
 }
 
 /* The same as churn, by a series of threads that each inherit the last one's blocks. */
 static uint64_t turnover(void *state)
 {
-    pthread_join(thread_start(churn_and_exit, state), NULL);
+    pthread_join(thread_start(churn_and_exit, state), nullptr);
     return STEPS_PER_THREAD;
 }
 

@@ -21,20 +21,19 @@ static void *live_briefly(void *set)
 {
     liveset_fill(set);
     liveset_empty(set);
-    return NULL;
+    return nullptr;
 }
 
 static uint64_t run_thread(void *set)
 {
-    pthread_join(thread_start(live_briefly, set), NULL);
+    pthread_join(thread_start(live_briefly, set), nullptr);
     return 1;
 }
 
-const struct pattern pattern_thread_start = {start_threads, run_thread, NULL};
+const struct pattern pattern_thread_start = {start_threads, run_thread, nullptr};
 
-static void *start_processes(const struct workload *workload, unsigned thread)
+static void *start_processes([[maybe_unused]] const struct workload *workload, unsigned thread)
 {
-    (void)workload;
     /* The owner of malloc is known by now, and the check would only add its own cost to each child.
      */
     const char *preload = getenv("LD_PRELOAD");
@@ -52,11 +51,11 @@ static uint64_t run_process(void *path)
 {
     pid_t child;
     int status;
-    char *argv[] = {path, NULL};
-    if (posix_spawn(&child, path, NULL, NULL, argv, environ) || waitpid(child, &status, 0) < 0 ||
-        status)
+    char *argv[] = {path, nullptr};
+    if (posix_spawn(&child, path, nullptr, nullptr, argv, environ) ||
+        waitpid(child, &status, 0) < 0 || status)
         errx(EXIT_FAILURE, "%s failed", argv[0]);
     return 1;
 }
 
-const struct pattern pattern_process_start = {start_processes, run_process, NULL};
+const struct pattern pattern_process_start = {start_processes, run_process, nullptr};

@@ -10,7 +10,7 @@
 static inline pthread_t thread_start(void *(*function)(void *), void *argument)
 {
     pthread_t thread;
-    errno = pthread_create(&thread, NULL, function, argument);
+    errno = pthread_create(&thread, nullptr, function, argument);
     if (errno)
         err(EXIT_FAILURE, "pthread_create");
     return thread;

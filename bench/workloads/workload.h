@@ -2,7 +2,6 @@
 #ifndef SNUG_WORKLOAD_H
 #define SNUG_WORKLOAD_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

@@ -60,7 +60,7 @@ static bool needs_syntax(const struct study *study, const GPtrArray *records)
     g_autoptr(GPtrArray) scratch = scratch_new();
     for (guint i = 0; i < records->len; i++) {
         struct record *record = records->pdata[i];
-        const struct advice *advice = ordering_advise(record, study->options, NULL, scratch);
+        const struct advice *advice = ordering_advise(record, study->options, nullptr, scratch);
         if (!advice || advice->best.moved || record->unsupported || record->fit.is_loose ||
             record_has_bit_fields(record))
             return true;
@@ -71,7 +71,8 @@ static bool needs_syntax(const struct study *study, const GPtrArray *records)
 static void note_template(struct analysis *analysis, const struct found *found)
 {
     unsigned line;
-    clang_getExpansionLocation(clang_getCursorLocation(found->definition), NULL, &line, NULL, NULL);
+    clang_getExpansionLocation(clang_getCursorLocation(found->definition), nullptr, &line, nullptr,
+                               nullptr);
     text_append_lines(analysis->messages,
                       "%s:%u: note: %s is a template, and only its instances have a layout",
                       analysis->input.path, line, found->name);
@@ -86,7 +87,7 @@ static void add_undescribed(struct study *study, GString *uses)
     selection.matched = SCRATCH_NEW(analysis->scratch, bool, study->options->types->len);
     g_autoptr(GArray) found = finder_search(study->syntax.unit.tu, &selection, analysis->scratch);
     g_autoptr(GArray) locals = g_array_new(FALSE, FALSE, sizeof(struct found));
-    g_autoptr(GHashTable) described = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) described = g_hash_table_new(nullptr, nullptr);
     for (guint i = 0; i < analysis->records->len; i++) {
         const struct record *record = analysis->records->pdata[i];
         const CXCursor *pattern = g_hash_table_lookup(study->templates, record);
@@ -129,7 +130,7 @@ static void *parse(void *study)
 {
     struct study *of = study;
     syntax_parse(&of->syntax, &of->analysis->input, of->may_skim);
-    return NULL;
+    return nullptr;
 }
 
 /* A named file is always parsed too, so that goes on while it is compiled, unless its text is first
@@ -139,8 +140,8 @@ static bool read_compiled(struct study *study)
     struct analysis *analysis = study->analysis;
     const struct toolchain *toolchain = analysis->input.toolchain;
     bool parses = analysis->selection.named && toolchain->libclang.command && !toolchain->charset;
-    GThread *parser = parses ? g_thread_new("parser", parse, study) : NULL;
-    g_autoptr(GString) errors = g_string_new(NULL);
+    GThread *parser = parses ? g_thread_new("parser", parse, study) : nullptr;
+    g_autoptr(GString) errors = g_string_new(nullptr);
     bool may_pack;
     g_autoptr(Temporary) object = build_object(&analysis->input, &may_pack, errors);
     if (object) {
@@ -156,7 +157,7 @@ static bool read_compiled(struct study *study)
         g_thread_join(parser);
     study->may_skim = !may_pack && !analysis->selection.named && !study->options->all &&
                       !study->options->types->len;
-    return object != NULL;
+    return object != nullptr;
 }
 
 static bool study_compiled(struct study *study, bool may_repeat)
@@ -182,7 +183,7 @@ static bool study_compiled(struct study *study, bool may_repeat)
             fit_adopt_syntax(read, analysis->scratch);
     }
     refit(study);
-    g_autoptr(GString) uses = g_string_new(NULL);
+    g_autoptr(GString) uses = g_string_new(nullptr);
     if (analysis->selection.named)
         add_undescribed(study, uses);
     if (may_repeat && uses->len && !has_found_all(study)) {
@@ -214,7 +215,7 @@ static bool study_source(struct study *study)
 {
     struct input *input = &study->analysis->input;
     const struct toolchain *toolchain = input->toolchain;
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     if (!input_load(input, &error)) {
         text_append_lines(study->analysis->messages, "snug layout: %s", error->message);
         return false;
@@ -231,7 +232,7 @@ static bool study_source(struct study *study)
 static bool study_object(struct study *study)
 {
     struct analysis *analysis = study->analysis;
-    const char *trouble = debug_info_read(analysis->input.path, NULL, &analysis->selection,
+    const char *trouble = debug_info_read(analysis->input.path, nullptr, &analysis->selection,
                                           analysis->scratch, analysis->records);
     if (trouble)
         text_append_lines(analysis->messages, "snug layout: %s: %s", analysis->input.path, trouble);
@@ -246,18 +247,18 @@ void analysis_run(struct analysis *analysis)
     struct input *input = &analysis->input;
     analysis->scratch = scratch_new();
     analysis->records = g_ptr_array_new();
-    analysis->messages = g_string_new(NULL);
+    analysis->messages = g_string_new(nullptr);
     analysis->selection.matched = SCRATCH_NEW(analysis->scratch, bool, options->types->len);
 
-    g_autoptr(GHashTable) templates = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GHashTable) templates = g_hash_table_new_full(nullptr, nullptr, nullptr, g_free);
     struct study study = {.analysis = analysis, .options = options, .templates = templates};
     analysis->failed = !(input->toolchain ? study_source(&study) : study_object(&study));
     if (analysis->failed)
         g_ptr_array_set_size(analysis->records, 0);
-    ignoring_mark(analysis->records, input->toolchain ? input : NULL);
+    ignoring_mark(analysis->records, input->toolchain ? input : nullptr);
     g_autoptr(GPtrArray) all = records_with_inner(analysis->records);
     if (wants_advice(options))
-        adviser_run(all, study.syntax.unit.tu ? &study.syntax : NULL, templates,
+        adviser_run(all, study.syntax.unit.tu ? &study.syntax : nullptr, templates,
                     &analysis->selection, analysis->scratch);
     syntax_clear(&study.syntax);
     if (input->text)

@@ -28,7 +28,7 @@ static guint count_use(GHashTable *uses, char *name)
 
 static GHashTable *new_table(void)
 {
-    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
 }
 
 GPtrArray *catalogue_gather(const GArray *analyses, bool is_project)
@@ -56,7 +56,7 @@ GPtrArray *catalogue_gather(const GArray *analyses, bool is_project)
                 continue;
             g_hash_table_insert(seen, g_steal_pointer(&key), record);
 
-            guint use = count_use(uses, g_strconcat(name, " ", record->target, NULL));
+            guint use = count_use(uses, g_strconcat(name, " ", record->target, nullptr));
             key = g_strdup_printf("%s %u", name, use);
             Versions *versions = g_hash_table_lookup(by_name, key);
             if (!versions) {

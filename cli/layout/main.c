@@ -15,7 +15,7 @@ struct run {
     bool failed;
 };
 
-static void run_analysis(void *analysis, void *unused G_GNUC_UNUSED)
+static void run_analysis(void *analysis, [[maybe_unused]] void *unused)
 {
     analysis_run(analysis);
 }
@@ -36,9 +36,9 @@ static void run_analyses(struct run *run)
         g_ptr_array_add(queue, ANALYSIS_AT(run->analyses, i));
     g_ptr_array_sort(queue, compare_source_sizes);
     GThreadPool *threads =
-        g_thread_pool_new(run_analysis, NULL, (int)g_get_num_processors(), FALSE, NULL);
+        g_thread_pool_new(run_analysis, nullptr, (int)g_get_num_processors(), FALSE, nullptr);
     for (guint i = 0; i < queue->len; i++)
-        g_thread_pool_push(threads, queue->pdata[i], NULL);
+        g_thread_pool_push(threads, queue->pdata[i], nullptr);
     g_thread_pool_free(threads, FALSE, TRUE);
 }
 

@@ -15,10 +15,10 @@ static const struct {
     [ARTIFACT_PROBE] = {"snug-probe", "cli/measure", PKGLIBEXECDIR},
     [ARTIFACT_PROFILE] = {"snug-profile", "cli/profile", PKGLIBEXECDIR},
     [ARTIFACT_LAYOUT] = {"snug-layout", "cli/layout", PKGLIBEXECDIR},
-    [ARTIFACT_WORKLOAD] = {"workload", "bench", NULL},
-    [ARTIFACT_STATIC] = {"workload-static", "bench", NULL},
-    [ARTIFACT_RANDOM] = {"random", "bench", NULL},
-    [ARTIFACT_POSES] = {"poses", "bench", NULL},
+    [ARTIFACT_WORKLOAD] = {"workload", "bench", nullptr},
+    [ARTIFACT_STATIC] = {"workload-static", "bench", nullptr},
+    [ARTIFACT_RANDOM] = {"random", "bench", nullptr},
+    [ARTIFACT_POSES] = {"poses", "bench", nullptr},
 };
 
 static const char *chosen_build;
@@ -31,7 +31,7 @@ void artifact_use_build(const char *directory)
 static char *find_in(const char *root, const char *directory, const char *name)
 {
     char *path = text_format("%s/%s/%s", root, directory, name);
-    char *found = realpath(path, NULL);
+    char *found = realpath(path, nullptr);
     free(path);
     return found;
 }
@@ -53,11 +53,11 @@ static char *find_installed(char *here, const char *bindir, const char *director
 
 char *artifact_find(enum artifact file)
 {
-    char *self = realpath("/proc/self/exe", NULL);
+    char *self = realpath("/proc/self/exe", nullptr);
     if (!self)
         err(EXIT_FAILURE, "/proc/self/exe");
     const char *bindir = text_ends_with(self, "/snug-profile") ? PKGLIBEXECDIR "/" : BINDIR "/";
-    char *here = dirname(self), *found = NULL;
+    char *here = dirname(self), *found = nullptr;
 
     if (chosen_build)
         found = find_in(chosen_build, files[file].built_in, files[file].name);

@@ -19,7 +19,7 @@ static struct result *race_probe(const char *mode, struct block block, const cha
 {
     char *probe = artifact_require(ARTIFACT_PROBE), *label = block_label(block);
     char *align = text_format("%zu", block.align), *size = text_format("%zu", block.size);
-    const char *argv[] = {probe, mode, align, size, total, NULL};
+    const char *argv[] = {probe, mode, align, size, total, nullptr};
     struct result *results =
         race_run(label, &(struct trial){.argv = argv, .timeout = 60}, contenders, repeats);
     free(probe);
@@ -41,5 +41,5 @@ struct result *block_race_footprint(struct block block, size_t total_bytes,
 struct result *block_race_time(struct block block, const struct contenders *contenders,
                                size_t repeats)
 {
-    return race_probe("time", block, NULL, contenders, repeats);
+    return race_probe("time", block, nullptr, contenders, repeats);
 }

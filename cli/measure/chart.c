@@ -172,7 +172,7 @@ void chart_write(const struct chart *chart, int fd)
     if (!child) {
         dup2(fileno(script), STDIN_FILENO);
         dup2(fd, STDOUT_FILENO);
-        process_exec(gnuplot, (const char *[]){"gnuplot", "--default-settings", NULL});
+        process_exec(gnuplot, (const char *[]){"gnuplot", "--default-settings", nullptr});
     }
     if (process_wait(child))
         errx(EXIT_FAILURE, "gnuplot could not draw the chart");

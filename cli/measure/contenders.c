@@ -54,7 +54,7 @@ static char *enter(struct contenders *contenders, const char *name, const char *
         .min_align = min_align,
     };
     char *probe = artifact_require(ARTIFACT_PROBE);
-    const char *argv[] = {probe, "identify", NULL};
+    const char *argv[] = {probe, "identify", nullptr};
     struct outcome outcome = trial_run(&(struct trial){.argv = argv, .timeout = 30}, &contender);
     free(probe);
     if (outcome.failure) {
@@ -69,7 +69,7 @@ static char *enter(struct contenders *contenders, const char *name, const char *
     contender.is_snug = !strcmp(contender.version, PACKAGE_STRING);
     contenders->list[contenders->count++] = contender;
     outcome_clear(&outcome);
-    return NULL;
+    return nullptr;
 }
 
 bool contenders_add_packaged(struct contenders *contenders, const char *name)
@@ -115,7 +115,7 @@ static void add_library(struct contenders *contenders, const char *argument)
     char *name = is_named ? text_format("%.*s", (int)name_length, argument) : name_of(given);
 
     /* A bare name that is no file here is left for the loader to find. */
-    const char *library = realpath(given, NULL);
+    const char *library = realpath(given, nullptr);
     if (!library && (!*given || strchr(given, '/')))
         err(EXIT_USAGE, "--vs: '%s'", given);
     char *failure = enter(contenders, name, library ? library : given, 0);

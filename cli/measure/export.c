@@ -39,7 +39,7 @@ json_t *export_sample(const struct sample *sample)
 json_t *export_contender(const struct contender *contender)
 {
     return json_pack("{so so so}", "name", export_text(contender->name), "version",
-                     export_text(*contender->version ? contender->version : NULL), "library",
+                     export_text(*contender->version ? contender->version : nullptr), "library",
                      export_text(contender->library));
 }
 

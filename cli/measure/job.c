@@ -81,9 +81,9 @@ static bool await(struct job *job, pid_t which, double seconds)
     bool is_over;
     while (!(is_over = collect(job, which)) && (seconds = deadline - stopwatch_now()) > 0) {
         struct timespec pause = {.tv_nsec = (long)(fmin(seconds, 0.5) * 1e9)};
-        sigtimedwait(&ended, NULL, &pause);
+        sigtimedwait(&ended, nullptr, &pause);
     }
-    sigprocmask(SIG_SETMASK, &before, NULL);
+    sigprocmask(SIG_SETMASK, &before, nullptr);
     return is_over;
 }
 

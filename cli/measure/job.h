@@ -3,7 +3,6 @@
 #ifndef SNUG_JOB_H
 #define SNUG_JOB_H
 
-#include <stdbool.h>
 #include <sys/types.h>
 
 /* What the processes that have been waited for used. The peak is the largest one's. */

@@ -28,7 +28,7 @@ static bool is_runnable(const char *path)
 char *process_find(const char *name)
 {
     if (strchr(name, '/'))
-        return is_runnable(name) ? text_format("%s", name) : NULL;
+        return is_runnable(name) ? text_format("%s", name) : nullptr;
 
     const char *next = getenv("PATH");
     int reason = ENOENT;
@@ -45,7 +45,7 @@ char *process_find(const char *name)
         next += length;
     } while (*next++);
     errno = reason;
-    return NULL;
+    return nullptr;
 }
 
 void process_cannot_run(const char *name)
@@ -59,7 +59,7 @@ pid_t process_fork(int orphan_signal)
 {
     /* While SIGCHLD is ignored there is no status to wait for. */
     void (*inherited)(int) = signal(SIGCHLD, SIG_DFL);
-    fflush(NULL);
+    fflush(nullptr);
     pid_t child = fork();
     if (child < 0)
         err(EXIT_FAILURE, "fork");

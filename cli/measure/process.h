@@ -10,14 +10,14 @@ enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
 char *process_find(const char *name);
 
 /* Ends this process as a shell would for a program that it cannot start, given errno. */
-_Noreturn void process_cannot_run(const char *name);
+[[noreturn]] void process_cannot_run(const char *name);
 
 /* As fork, but the child gets `orphan_signal` if this process dies first. Failure ends the program.
  */
 pid_t process_fork(int orphan_signal);
 
 /* As execvp, so /bin/sh runs a script that has no #! line. */
-_Noreturn void process_exec(const char *path, const char *const *argv);
+[[noreturn]] void process_exec(const char *path, const char *const *argv);
 
 /* Returns the wait status. */
 int process_wait(pid_t child);

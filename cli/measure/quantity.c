@@ -25,7 +25,7 @@ static double read_value(const char *start, const char *end)
     char *number_end;
     double value = strtod(start, &number_end);
     const char *next = skip_space(number_end);
-    const char *unit = *next ? strchr(units, tolower((unsigned char)*next)) : NULL;
+    const char *unit = *next ? strchr(units, tolower((unsigned char)*next)) : nullptr;
     if (unit) {
         value *= (double)(UINT64_C(1024) << 10 * (unit - units));
         next += tolower((unsigned char)next[1]) == 'i' ? 2 : 1;
@@ -82,7 +82,7 @@ void quantity_parse_list(const char *option, const char *text, struct quantity_r
 struct quantity_range quantity_parse_range(const char *option, const char *text,
                                            struct quantity_rule rule)
 {
-    struct quantity_list list = {0};
+    struct quantity_list list = {};
     quantity_parse_list(option, text, rule, &list);
     if (list.count > 2 || list.values[0] > list.values[list.count - 1])
         errx(EXIT_USAGE, "%s: '%s' is not LEAST or LEAST,MOST", option, text);

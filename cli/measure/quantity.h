@@ -2,7 +2,6 @@
 #ifndef SNUG_QUANTITY_H
 #define SNUG_QUANTITY_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 enum { EXIT_USAGE = 2, QUANTITY_LIMIT = 1 << 30, QUANTITY_LIST_LIMIT = 64 };

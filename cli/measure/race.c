@@ -51,7 +51,7 @@ static const char *record(struct result *result, const struct trial *trial,
     sample_add(&result->processor_seconds, outcome->usage.processor_seconds);
     sample_add(&result->page_faults, outcome->usage.page_faults);
     sample_add(&result->peak_bytes, outcome->usage.peak_bytes);
-    return NULL;
+    return nullptr;
 }
 
 struct outcome race_run_once(const struct trial *trial, const struct contender *contender)
@@ -81,9 +81,9 @@ struct result *race_run(const char *label, const struct trial *trial,
 {
     struct result *results = must_have(calloc(contenders->count, sizeof *results));
     /* The run that gives the right output also brings the program's files into memory. */
-    struct outcome reference = {0};
+    struct outcome reference = {};
     if (trial->output == TRIAL_CHECKED)
-        reference = trial_run(trial, NULL);
+        reference = trial_run(trial, nullptr);
 
     for (size_t repeat = 0; repeat < repeats; repeat++) {
         for (size_t turn = 0; turn < contenders->count; turn++) {
@@ -91,7 +91,7 @@ struct result *race_run(const char *label, const struct trial *trial,
             size_t index = (turn + repeat) % contenders->count;
             struct contender contender = contenders->list[index];
             if (trial->linked_path && index == 0)
-                contender.preload = NULL;
+                contender.preload = nullptr;
             runs_done++;
             show_progress(label, contender.name);
             if (!results[index].failure)

@@ -15,7 +15,7 @@ void sample_add(struct sample *sample, double value)
 void sample_clear(struct sample *sample)
 {
     free(sample->values);
-    *sample = (struct sample){0};
+    *sample = (struct sample){};
 }
 
 static int compare_values(const void *left, const void *right)
@@ -48,7 +48,7 @@ struct estimate sample_estimate(const struct sample *sample)
 
 struct estimate sample_ratio(const struct sample *sample, const struct sample *base)
 {
-    struct sample ratios = {0};
+    struct sample ratios = {};
     for (size_t i = 0; i < sample->count && i < base->count; i++)
         sample_add(&ratios, sample->values[i] / base->values[i]);
     struct estimate estimate = sample_estimate(&ratios);

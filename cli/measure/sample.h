@@ -2,7 +2,6 @@
 #ifndef SNUG_SAMPLE_H
 #define SNUG_SAMPLE_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* With fewer runs than this on each side, no difference can be told from noise. */

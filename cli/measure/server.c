@@ -17,10 +17,10 @@ static const double ready_seconds = 60;
 static struct outcome persist(const char *command, struct trial trial, struct run *server,
                               double longest_refusal, double seconds)
 {
-    trial.argv = (const char *[]){"/bin/sh", "-c", command, NULL};
+    trial.argv = (const char *[]){"/bin/sh", "-c", command, nullptr};
     trial.output = TRIAL_DISCARDED;
     for (;;) {
-        struct outcome outcome = trial_run(&trial, NULL);
+        struct outcome outcome = trial_run(&trial, nullptr);
         if (!outcome.failure || outcome.exit_status < 0 || outcome.seconds > longest_refusal ||
             stopwatch_now() - server->started > seconds || job_wait(&server->job, pause_seconds))
             return outcome;
@@ -31,7 +31,7 @@ static struct outcome persist(const char *command, struct trial trial, struct ru
 static void blame(struct outcome *outcome, const char *culprit)
 {
     char *cause = outcome->failure;
-    outcome->failure = cause ? text_format("%s: %s", culprit, cause) : NULL;
+    outcome->failure = cause ? text_format("%s: %s", culprit, cause) : nullptr;
     free(cause);
 }
 

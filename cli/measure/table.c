@@ -20,7 +20,7 @@ void table_add(struct table *table, const char *format, ...)
     va_start(arguments, format);
     int length = vasprintf(&cell, format, arguments);
     va_end(arguments);
-    table_take(table, must_have(length < 0 ? NULL : cell));
+    table_take(table, must_have(length < 0 ? nullptr : cell));
 }
 
 void table_add_estimate(struct table *table, struct estimate estimate, const char *unit)
@@ -137,5 +137,5 @@ void table_clear(struct table *table)
     for (size_t i = 0; i < table->count; i++)
         free(table->cells[i]);
     free(table->cells);
-    *table = (struct table){0};
+    *table = (struct table){};
 }

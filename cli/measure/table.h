@@ -14,7 +14,7 @@ struct table {
     char **cells;
 };
 
-__attribute__((format(printf, 2, 3))) void table_add(struct table *table, const char *format, ...);
+[[gnu::format(printf, 2, 3)]] void table_add(struct table *table, const char *format, ...);
 
 /* Adds a string from text.h, which the table then owns. */
 void table_take(struct table *table, char *cell);

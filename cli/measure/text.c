@@ -24,7 +24,7 @@ char *text_format(const char *format, ...)
     va_start(arguments, format);
     int length = vasprintf(&text, format, arguments);
     va_end(arguments);
-    return must_have(length < 0 ? NULL : text);
+    return must_have(length < 0 ? nullptr : text);
 }
 
 char *text_utf8(const char *text)
@@ -77,7 +77,7 @@ char *text_bytes(size_t bytes)
 
 char *text_read(int fd)
 {
-    char *text = NULL, chunk[4096];
+    char *text = nullptr, chunk[4096];
     size_t length = 0;
     FILE *stream = must_have(open_memstream(&text, &length));
     ssize_t got;

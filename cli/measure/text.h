@@ -2,16 +2,15 @@
 #ifndef SNUG_TEXT_H
 #define SNUG_TEXT_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 /* Returns `pointer`, unless it is NULL. */
-__attribute__((returns_nonnull)) void *must_have(void *pointer);
+[[gnu::returns_nonnull]] void *must_have(void *pointer);
 
 /* The caller owns each string returned. */
-__attribute__((format(printf, 1, 2), returns_nonnull)) char *text_format(const char *format, ...);
+[[gnu::format(printf, 1, 2), gnu::returns_nonnull]] char *text_format(const char *format, ...);
 
 /* A copy that is valid UTF-8: if `text` is not, each byte outside ASCII becomes '?'. */
 char *text_utf8(const char *text);

@@ -68,10 +68,10 @@ static char *check_owner(const struct run *run)
 {
     const struct contender *contender = run->contender;
     char *lines = text_read(run->owner_log);
-    char *failure = *lines ? NULL : text_format("the program ignores LD_PRELOAD");
+    char *failure = *lines ? nullptr : text_format("the program ignores LD_PRELOAD");
     char *rest;
     for (char *line = strtok_r(lines, "\n", &rest); line && !failure;
-         line = strtok_r(NULL, "\n", &rest)) {
+         line = strtok_r(nullptr, "\n", &rest)) {
         bool is_program = !strncmp(line, MALLOC_OWNER_PROGRAM, strlen(MALLOC_OWNER_PROGRAM));
         if (contender->preload ? is_program || !text_ends_with(line, contender->preload)
                                : !is_program)
@@ -97,12 +97,12 @@ struct run trial_start(const struct trial *trial, const struct contender *conten
     struct run run = {
         .contender = contender,
         .input = open_stream(trial->input, O_RDONLY),
-        .output =
-            trial->output == TRIAL_DISCARDED ? open_stream(NULL, O_RDWR) : process_scratch_file(),
+        .output = trial->output == TRIAL_DISCARDED ? open_stream(nullptr, O_RDWR)
+                                                   : process_scratch_file(),
         .errors = process_scratch_file(),
         .owner_log = process_scratch_file(),
     };
-    const char *checker = contender ? checker_name() : NULL;
+    const char *checker = contender ? checker_name() : nullptr;
     char *owner_log = owner_log_name(run.owner_log);
     run.started = stopwatch_now();
     /* Not posix_spawn: a child that shares our memory would inherit our peak as its own. */
@@ -174,5 +174,5 @@ void outcome_clear(struct outcome *outcome)
 {
     free(outcome->failure);
     free(outcome->output);
-    *outcome = (struct outcome){0};
+    *outcome = (struct outcome){};
 }

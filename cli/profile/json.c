@@ -13,7 +13,7 @@ static json_t *with_figures(json_t *object, const struct profile_figures *at)
                                                       "rounding_waste", "halving_saves"};
     for (enum moment moment = 0; moment < MOMENTS; moment++) {
         for (enum profile_figure figure = 0; figure < FIGURE_COUNT; figure++) {
-            g_autofree char *key = g_strconcat(moments[moment], "_", figures[figure], NULL);
+            g_autofree char *key = g_strconcat(moments[moment], "_", figures[figure], nullptr);
             set_count(object, key, at[moment].of[figure]);
         }
     }
@@ -43,7 +43,7 @@ static json_t *export_memory(const struct memory_row *row)
     json_t *object = json_object();
     set_count(object, "resident_bytes", row->resident);
     for (size_t part = 0; part < MEMORY_PARTS; part++) {
-        g_autofree char *key = g_strconcat(summary_part_names[part], "_bytes", NULL);
+        g_autofree char *key = g_strconcat(summary_part_names[part], "_bytes", nullptr);
         json_object_set_new(object, key, json_integer(row->parts[part]));
     }
     return object;

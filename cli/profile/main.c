@@ -15,9 +15,9 @@ static const struct argp_option options[] = {
     {"input", INPUT, "FILE", 0, "Read what snug_write_profile saved", 0},
     {"top", TOP, "N", 0, "Show N sites in each ranking (5)", 0},
     {"depth", DEPTH, "N", 0, "Tell sites apart by N frames (3)", 0},
-    {"json", JSON, NULL, 0, "Print every site, with its whole stack, as JSON", 0},
-    {"svg", SVG, NULL, 0, "Print a picture", 0},
-    {"pprof", PPROF, NULL, 0, "Print a file for Go's pprof", 0},
+    {"json", JSON, nullptr, 0, "Print every site, with its whole stack, as JSON", 0},
+    {"svg", SVG, nullptr, 0, "Print a picture", 0},
+    {"pprof", PPROF, nullptr, 0, "Print a file for Go's pprof", 0},
     {"output", OUTPUT, "FILE", 0, "Print to FILE", 0},
     {0},
 };
@@ -34,7 +34,7 @@ struct arguments {
 static pid_t parse_pid(const char *text, struct argp_state *state)
 {
     guint64 pid = 0;
-    if (!g_ascii_string_to_unsigned(text, 10, 1, INT_MAX, &pid, NULL))
+    if (!g_ascii_string_to_unsigned(text, 10, 1, INT_MAX, &pid, nullptr))
         argp_error(state, "--pid: '%s' is not a process ID", text);
     return (pid_t)pid;
 }
@@ -102,10 +102,10 @@ int main(int argc, char **argv)
     };
     struct arguments arguments = {.view = TERMINAL, .summary = {.rows = 5, .depth = 3}};
     command_start();
-    argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &arguments);
+    argp_parse(&parser, argc, argv, ARGP_IN_ORDER, nullptr, &arguments);
 
     /* A bad source must not empty the output, and a bad output must not waste a run. */
-    struct source source = {0};
+    struct source source = {};
     if (!arguments.program)
         source = arguments.pid ? source_attach(arguments.pid) : source_load(arguments.input);
     FILE *stream = command_open_output(arguments.output, STDOUT_FILENO);

@@ -36,7 +36,7 @@ static int64_t string_id(struct writer *writer, const char *text)
 {
     char *printable = text_printable(text ? text : "");
     void *id;
-    if (g_hash_table_lookup_extended(writer->string_ids, printable, NULL, &id)) {
+    if (g_hash_table_lookup_extended(writer->string_ids, printable, nullptr, &id)) {
         free(printable);
         return GPOINTER_TO_UINT(id);
     }
@@ -107,7 +107,7 @@ static Pprof__Mapping *make_mapping(struct writer *writer, const struct profile 
 {
     Pprof__Mapping mapping = PPROF__MAPPING__INIT;
     mapping.id = MAPPING_ID;
-    mapping.file = string_id(writer, profile->largest ? profile->largest->name : NULL);
+    mapping.file = string_id(writer, profile->largest ? profile->largest->name : nullptr);
     mapping.has_functions = true;
     return COPY(mapping);
 }
@@ -126,7 +126,7 @@ void view_pprof(const struct profile *profile, FILE *stream)
 {
     struct writer writer = {g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(),
                             g_hash_table_new(g_str_hash, g_str_equal),
-                            g_hash_table_new(NULL, NULL)};
+                            g_hash_table_new(nullptr, nullptr)};
     string_id(&writer, "");
     Pprof__Profile message = PPROF__PROFILE__INIT;
     message.quantities = g_new(Pprof__Quantity *, QUANTITIES);

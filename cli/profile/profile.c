@@ -11,10 +11,10 @@ static bool is_allocator(const struct frame *frame)
         entry = g_regex_new("^(snug_\\w+|(posix_memalign|new\\w*)_slowly|operator new(\\[\\])?|"
                             "(__libc_)?(malloc|calloc|realloc(array)?|p?valloc|aligned_alloc|"
                             "(posix_)?memalign))$",
-                            G_REGEX_OPTIMIZE, 0, NULL);
+                            G_REGEX_OPTIMIZE, 0, nullptr);
     const char *file = frame->module ? basename(frame->module) : "";
     return g_str_has_prefix(file, "libsnug.so") || g_str_has_prefix(file, "libsnug-malloc.so") ||
-           g_regex_match(entry, frame->name, 0, NULL);
+           g_regex_match(entry, frame->name, 0, nullptr);
 }
 
 static GPtrArray *name_frames(const struct source *source, const struct profile_site *site)
@@ -40,7 +40,7 @@ static GPtrArray *name_frames(const struct source *source, const struct profile_
 /* The compiler may make several calls of one line, as when it unrolls a loop. Text is interned. */
 static char *key_of(const struct site *site)
 {
-    GString *key = g_string_new(NULL);
+    GString *key = g_string_new(nullptr);
     g_string_printf(key, "%" PRIu64, site->align);
     for (guint i = 0; i < site->frames->len; i++) {
         const struct frame *frame = site->frames->pdata[i];
@@ -82,9 +82,9 @@ static void add_process(struct profile *profile, GHashTable *known,
 
     g_autoptr(GArray) sites = g_array_new(false, false, sizeof(struct site));
     g_autoptr(GPtrArray) records = g_ptr_array_new();
-    for (struct profile_site *record = NULL;
+    for (struct profile_site *record = nullptr;
          (record = profile_next_site(profile->source.table, process, record));) {
-        struct site site = {NULL,
+        struct site site = {nullptr,
                             MAX(record->align, copy->min_align),
                             {record->allocated, record->live, *profile_site_peak(process, record)}};
         g_array_append_val(sites, site);
@@ -111,8 +111,8 @@ static int compare_sites(const void *first, const void *second)
 struct profile profile_read(struct source source)
 {
     struct profile profile = {source, .sites = g_ptr_array_new(), .processes = g_ptr_array_new()};
-    g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (const struct profile_process *each = NULL;
+    g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
+    for (const struct profile_process *each = nullptr;
          (each = profile_next_process(source.table, each));)
         if (!source.only || each == source.only)
             add_process(&profile, known, each);

@@ -27,7 +27,7 @@ struct source source_run(const char *const *argv, uint32_t interval, bool hides_
             dup2(STDERR_FILENO, STDOUT_FILENO);
         launch_exec(&launch);
     }
-    source.status = supervisor_wait(child, NULL);
+    source.status = supervisor_wait(child, nullptr);
     supervisor_wait_for_orphans();
     if (source.table->process_count == 0)
         warnx("nothing to profile: '%s' took no memory from snug", argv[0]);
@@ -95,11 +95,11 @@ struct source source_load(const char *path)
 {
     char *bytes;
     gsize size;
-    GError *error = NULL;
+    GError *error = nullptr;
     if (!g_file_get_contents(path, &bytes, &size, &error))
         errx(EXIT_FAILURE, "%s", text_printable(error->message));
     const struct profile_table *table = (const struct profile_table *)bytes;
-    if (!profile_table_is_valid(table, size) || !profile_next_process(table, NULL))
+    if (!profile_table_is_valid(table, size) || !profile_next_process(table, nullptr))
         errx(EXIT_FAILURE, "'%s' is not a whole profile from this release's snug_write_profile",
              text_printable(path));
     return (struct source){table, .moment = "when saved"};

@@ -34,7 +34,7 @@ char *summary_shorten(const char *text, size_t width)
     if ((size_t)g_utf8_strlen(text, -1) <= width)
         return g_strdup(text);
     g_autofree char *start = g_utf8_substring(text, 0, (glong)width - 1);
-    return g_strconcat(start, "…", NULL);
+    return g_strconcat(start, "…", nullptr);
 }
 
 /* A container's insides say less than the code that uses it. */
@@ -55,13 +55,13 @@ static char *label_of(const struct site *site, size_t depth)
 {
     static GRegex *arguments;
     if (!arguments)
-        arguments = g_regex_new("(?<=\\w)(<(?:[^<>]++|(?1))*>)", 0, 0, NULL);
-    g_autoptr(GString) label = g_string_new(site->frames->len ? NULL : "[unknown]");
+        arguments = g_regex_new("(?<=\\w)(<(?:[^<>]++|(?1))*>)", 0, 0, nullptr);
+    g_autoptr(GString) label = g_string_new(site->frames->len ? nullptr : "[unknown]");
     guint first = first_telling_frame(site->frames);
     for (guint i = first; i < site->frames->len && i - first < depth; i++) {
         const struct frame *frame = site->frames->pdata[i];
         g_autofree char *name =
-            g_regex_replace_literal(arguments, frame->name, -1, 0, "<>", 0, NULL);
+            g_regex_replace_literal(arguments, frame->name, -1, 0, "<>", 0, nullptr);
         g_string_append_printf(label, "%s%s", i > first ? " < " : "", name ? name : frame->name);
         if (i == first && frame->file && frame->line)
             g_string_append_printf(label, " (%s:%d)", basename(frame->file), frame->line);
@@ -82,14 +82,15 @@ static void describe_amount(struct summary_row *row, enum profile_figure figure,
     const uint64_t *of = row->figures.of;
     uint64_t intervals = of[FIGURE_BYTES] / interval;
     row->is_rough = intervals < FEW_SAMPLES && intervals < of[FIGURE_BLOCKS];
-    row->amount = g_strconcat(row->is_rough ? "~" : "", summary_bytes((double)of[figure]), NULL);
+    row->amount = g_strconcat(row->is_rough ? "~" : "", summary_bytes((double)of[figure]), nullptr);
 }
 
 static struct ranking rank(const struct profile *profile, enum moment moment,
                            enum profile_figure figure, struct summary_options options)
 {
-    struct ranking ranking = {NULL, figure, profile->total[moment].of[figure], g_ptr_array_new()};
-    g_autoptr(GHashTable) rows = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    struct ranking ranking = {nullptr, figure, profile->total[moment].of[figure],
+                              g_ptr_array_new()};
+    g_autoptr(GHashTable) rows = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     for (guint i = 0; i < profile->sites->len; i++) {
         const struct site *site = profile->sites->pdata[i];
         if (site->at[moment].of[figure] == 0)
@@ -149,7 +150,7 @@ static char *make_title(const struct profile *profile)
 {
     guint count = profile->processes->len;
     uint32_t interval = profile->source.table->interval;
-    g_autofree char *first = count ? describe_process(profile->processes->pdata[0]) : NULL;
+    g_autofree char *first = count ? describe_process(profile->processes->pdata[0]) : nullptr;
     g_autofree char *bytes = text_bytes(interval);
     GString *title = g_string_new(first ? first : "no process");
     if (count > 1)

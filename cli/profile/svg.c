@@ -140,7 +140,7 @@ static void add_memory(struct picture *picture, const struct summary *summary)
 
 void view_svg(const struct summary *summary, FILE *stream)
 {
-    struct picture picture = {g_string_new(NULL), LINE};
+    struct picture picture = {g_string_new(nullptr), LINE};
     add_line(&picture, "heading", summary->title);
     picture.y += LINE + LINE / 4;
     for (int part = 0, x = MARGIN; part < BLOCK_PARTS; part++)

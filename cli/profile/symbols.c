@@ -43,8 +43,8 @@ static const struct range *find_range(const GArray *ranges, Dwarf_Addr address)
         else
             high = middle;
     }
-    const struct range *range = low ? &g_array_index(ranges, struct range, low - 1) : NULL;
-    return range && address < range->end ? range : NULL;
+    const struct range *range = low ? &g_array_index(ranges, struct range, low - 1) : nullptr;
+    return range && address < range->end ? range : nullptr;
 }
 
 /* The linker leaves discarded code at address 0. */
@@ -52,20 +52,36 @@ static void index_ranges(struct object_file *file, Dwfl_Module *module)
 {
     for (int i = dwfl_module_getsymtab(module); i-- > 0;) {
         GElf_Sym symbol;
-        struct range range = {0};
-        range.symbol = dwfl_module_getsym_info(module, i, &symbol, &range.start, NULL, NULL, NULL);
+        struct range range = {};
+        range.symbol =
+            dwfl_module_getsym_info(module, i, &symbol, &range.start, nullptr, nullptr, nullptr);
         range.end = range.start + symbol.st_size;
         if (range.symbol && GELF_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_size > 0)
             g_array_append_val(file->functions, range);
     }
     Dwarf_Addr bias, base;
-    for (struct range range = {0}; (range.unit = dwfl_module_nextcu(module, range.unit, &bias));)
+    for (struct range range = {}; (range.unit = dwfl_module_nextcu(module, range.unit, &bias));)
         for (ptrdiff_t next = 0;
              (next = dwarf_ranges(range.unit, next, &base, &range.start, &range.end)) > 0;)
             if (range.start > 0 && range.start < range.end)
                 g_array_append_val(file->units, range);
     g_array_sort(file->functions, compare_ranges);
     g_array_sort(file->units, compare_ranges);
+}
+
+static bool is_same_build(Dwfl_Module *module, const struct profile_module *recorded)
+{
+    const unsigned char *id;
+    GElf_Addr unused;
+    if (recorded->build_id_bytes > 0)
+        return dwfl_module_build_id(module, &id, &unused) == recorded->build_id_bytes &&
+               memcmp(id, recorded->build_id, recorded->build_id_bytes) == 0;
+    Elf *file = dwfl_module_getelf(module, &unused);
+    GElf_Phdr segment;
+    uint32_t shape = 0;
+    for (int i = 0; gelf_getphdr(file, i, &segment); i++)
+        shape = profile_add_to_shape(shape, segment.p_vaddr, segment.p_memsz);
+    return shape == recorded->shape;
 }
 
 /* Returns why the file cannot be used, or NULL. */
@@ -79,18 +95,13 @@ static const char *read_file(struct object_file *file, const char *path,
         return strerror(errno);
     Dwfl *session = must_have(dwfl_begin(&callbacks));
     Dwfl_Module *module = dwfl_report_elf(session, path, path, fd, 0, true);
-    dwfl_report_end(session, NULL, NULL);
+    dwfl_report_end(session, nullptr, nullptr);
     if (!module)
         return dwfl_errmsg(-1);
-
-    const unsigned char *id;
-    GElf_Addr unused;
-    if (recorded->build_id_bytes > 0 &&
-        (dwfl_module_build_id(module, &id, &unused) != recorded->build_id_bytes ||
-         memcmp(id, recorded->build_id, recorded->build_id_bytes) != 0))
+    if (!is_same_build(module, recorded))
         return "it has been replaced since it was loaded";
     index_ranges(file, module);
-    return NULL;
+    return nullptr;
 }
 
 /* A process may have another root, and keeps its program although that is replaced on disk. */
@@ -102,13 +113,12 @@ static const char *find_file(struct object_file *file, pid_t pid,
     g_autofree char *path = g_strdup_printf("/proc/%d/root%s", pid, recorded->path);
     g_autofree char *program = g_strdup_printf("/proc/%d/exe", pid);
     const char *failure = read_file(file, path, recorded);
-    return failure && recorded->build_id_bytes > 0 && !read_file(file, program, recorded) ? NULL
-                                                                                          : failure;
+    return failure && !read_file(file, program, recorded) ? nullptr : failure;
 }
 
 static const char *keep_text(const char *text)
 {
-    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
+    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : nullptr;
     return g_intern_string(valid);
 }
 
@@ -117,7 +127,8 @@ static struct object_file *file_of(pid_t pid, const struct profile_module *modul
 {
     static GHashTable *files;
     files = files ? files : g_hash_table_new(g_bytes_hash, g_bytes_equal);
-    g_autoptr(GBytes) key = g_bytes_new_static(module, sizeof *module + strlen(module->path));
+    g_autoptr(GBytes) key =
+        g_bytes_new_static(module, offsetof(struct profile_module, path) + strlen(module->path));
     struct object_file *file = g_hash_table_lookup(files, key);
     if (file)
         return file;
@@ -125,7 +136,7 @@ static struct object_file *file_of(pid_t pid, const struct profile_module *modul
     file = g_new(struct object_file, 1);
     *file = (struct object_file){
         keep_text(module->path), g_array_new(false, false, sizeof(struct range)),
-        g_array_new(false, false, sizeof(struct range)), g_hash_table_new(NULL, NULL)};
+        g_array_new(false, false, sizeof(struct range)), g_hash_table_new(nullptr, nullptr)};
     const char *failure = find_file(file, pid, module);
     if (failure) {
         g_autofree char *printable = text_printable(module->path);
@@ -140,11 +151,11 @@ static const char *function_name(const char *symbol)
 {
     static GRegex *suffix;
     if (!symbol)
-        return NULL;
+        return nullptr;
     if (!suffix)
         suffix = g_regex_new("(?<=.)(@|\\.(cold|constprop|isra|llvm|lto_priv|part)\\b).*",
-                             G_REGEX_RAW, 0, NULL);
-    g_autofree char *bare = g_regex_replace_literal(suffix, symbol, -1, 0, "", 0, NULL);
+                             G_REGEX_RAW, 0, nullptr);
+    g_autofree char *bare = g_regex_replace_literal(suffix, symbol, -1, 0, "", 0, nullptr);
     g_autofree char *demangled = cplus_demangle(bare, DMGL_AUTO);
     return keep_text(demangled ? demangled : bare);
 }
@@ -190,11 +201,11 @@ static Dwarf_Word number_in(Dwarf_Die *die, unsigned name)
 static void append_inlined(GArray *frames, struct frame *frame, Dwarf_Die *unit)
 {
     Dwarf_Line *line = dwarf_getsrc_die(unit, frame->address);
-    frame->file = keep_text(dwarf_linesrc(line, NULL, NULL));
+    frame->file = keep_text(dwarf_linesrc(line, nullptr, nullptr));
     dwarf_lineno(line, &frame->line);
 
-    Dwarf_Files *files = NULL;
-    dwarf_getsrcfiles(unit, &files, NULL);
+    Dwarf_Files *files = nullptr;
+    dwarf_getsrcfiles(unit, &files, nullptr);
     g_autoptr(GArray) inlined = g_array_new(false, false, sizeof(Dwarf_Die));
     find_inlined(unit, frame->address, inlined);
     for (guint i = 0; i < inlined->len; i++) {
@@ -205,7 +216,7 @@ static void append_inlined(GArray *frames, struct frame *frame, Dwarf_Die *unit)
         if (inner.name)
             g_array_append_val(frames, inner);
         frame->file =
-            keep_text(dwarf_filesrc(files, number_in(scope, DW_AT_call_file), NULL, NULL));
+            keep_text(dwarf_filesrc(files, number_in(scope, DW_AT_call_file), nullptr, nullptr));
         frame->line = (int)number_in(scope, DW_AT_call_line);
     }
 }
@@ -219,7 +230,7 @@ static GArray *resolve(const struct object_file *file, uint32_t address)
     if (unit)
         append_inlined(frames, &frame, unit->unit);
     g_autofree char *place = g_strdup_printf("%s+%#x", basename(file->path), address);
-    frame.function = function ? function_name(function->symbol) : NULL;
+    frame.function = function ? function_name(function->symbol) : nullptr;
     frame.name = frame.function ? frame.function : keep_text(place);
     return g_array_append_val(frames, frame);
 }

@@ -33,7 +33,7 @@ error_t command_parse_program(int key, struct argp_state *state, const char *con
 FILE *command_open_output(const char *path, int fd)
 {
     fd = path ? private_file_open(path) : fcntl(fd, F_DUPFD_CLOEXEC, 0);
-    FILE *stream = fd < 0 ? NULL : fdopen(fd, "w");
+    FILE *stream = fd < 0 ? nullptr : fdopen(fd, "w");
     if (!stream)
         err(EXIT_FAILURE, "cannot write to '%s'", path ? path : "the output");
     return stream;

@@ -15,9 +15,7 @@ int command_overhead(int argc, char **argv);
 #define COMMAND_MIN_ALIGN ((struct quantity_rule){1, 2 << 20, true})
 
 #define COMMAND_VS_OPTION(key)                                                                     \
-    {                                                                                              \
-        "vs", key, "[NAME=]LIB.so", 0, "Also measure this allocator; may be repeated", 0           \
-    }
+    {"vs", key, "[NAME=]LIB.so", 0, "Also measure this allocator; may be repeated", 0}
 
 /* Comes first in main. */
 void command_start(void);

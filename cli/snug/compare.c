@@ -19,9 +19,9 @@ static const struct argp_option options[] = {
     {"timeout", TIMEOUT, "SECONDS", 0, "Fail a run that takes longer", 0},
     {"load", LOAD, "SHELL", 0, "COMMAND is a server: measure it alone while this drives it", 0},
     {"ready", READY, "SHELL", 0, "Start the load once this succeeds", 0},
-    {"ignore-status", IGNORE_STATUS, NULL, 0, "Accept whatever exit status COMMAND has on glibc",
+    {"ignore-status", IGNORE_STATUS, nullptr, 0, "Accept whatever exit status COMMAND has on glibc",
      0},
-    {"json", JSON, NULL, 0, "Print JSON, with every run", 0},
+    {"json", JSON, nullptr, 0, "Print JSON, with every run", 0},
     {0},
 };
 
@@ -237,7 +237,7 @@ int command_compare(int argc, char **argv)
                "standard input, and its output is discarded.",
     };
     static struct comparison comparison;
-    argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &comparison);
+    argp_parse(&parser, argc, argv, ARGP_IN_ORDER, nullptr, &comparison);
     if (comparison.ready && !comparison.load)
         errx(EXIT_USAGE, "--ready needs --load");
     if (comparison.load && comparison.ignores_status && !comparison.ready)

@@ -37,9 +37,10 @@ static bool has_loader(int fd, const ElfW(Ehdr) * elf)
 static bool gains_privilege(int fd)
 {
     struct stat status;
-    return !fstat(fd, &status) && ((status.st_mode & S_ISUID && status.st_uid != getuid()) ||
-                                   (status.st_mode & S_ISGID && status.st_gid != getgid()) ||
-                                   (getuid() && fgetxattr(fd, "security.capability", NULL, 0) > 0));
+    return !fstat(fd, &status) &&
+           ((status.st_mode & S_ISUID && status.st_uid != getuid()) ||
+            (status.st_mode & S_ISGID && status.st_gid != getgid()) ||
+            (getuid() && fgetxattr(fd, "security.capability", nullptr, 0) > 0));
 }
 
 static const char *elf_obstacle(int fd, const ElfW(Ehdr) * elf, bool *is_foreign)
@@ -53,7 +54,7 @@ static const char *elf_obstacle(int fd, const ElfW(Ehdr) * elf, bool *is_foreign
     *is_foreign = false;
     if (!has_loader(fd, elf))
         return "statically linked";
-    return gains_privilege(fd) ? "set-user-ID or otherwise privileged" : NULL;
+    return gains_privilege(fd) ? "set-user-ID or otherwise privileged" : nullptr;
 }
 
 static void inspect(struct executable *executable, const char *path, int depth)

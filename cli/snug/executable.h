@@ -2,8 +2,6 @@
 #ifndef SNUG_EXECUTABLE_H
 #define SNUG_EXECUTABLE_H
 
-#include <stdbool.h>
-
 struct executable {
     const char *path;
     const char *obstacle; /* why preloading cannot work on it, as "X is ..."; or NULL */

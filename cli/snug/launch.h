@@ -13,7 +13,7 @@ struct launch {
 /* Finds the program and sets LD_PRELOAD for it, or warns that that cannot work. */
 struct launch launch_prepare(const char *const *argv);
 
-_Noreturn void launch_exec(const struct launch *launch);
+[[noreturn]] void launch_exec(const struct launch *launch);
 
 /* A table that every process started from now on adds to, so that none of them need keep its
  * streams or exit cleanly. */

@@ -27,7 +27,7 @@ static const char help[] =
     "See 'snug COMMAND --help' or snug(1) for options, and 'snug --version'.\n";
 
 /* These are programs of their own, so that only they pay for loading their libraries. */
-static _Noreturn void hand_over(enum artifact helper, const char *needs, char **argv)
+[[noreturn]] static void hand_over(enum artifact helper, const char *needs, char **argv)
 {
     char *path = artifact_find(helper);
     if (!path)
@@ -36,15 +36,13 @@ static _Noreturn void hand_over(enum artifact helper, const char *needs, char **
     process_exec(path, (const char *const *)argv);
 }
 
-static int command_profile(int argc, char **argv)
+static int command_profile([[maybe_unused]] int argc, char **argv)
 {
-    (void)argc;
     hand_over(ARTIFACT_PROFILE, "libdw, GLib, libiberty, protobuf-c and zlib", argv);
 }
 
-static int command_layout(int argc, char **argv)
+static int command_layout([[maybe_unused]] int argc, char **argv)
 {
-    (void)argc;
     hand_over(ARTIFACT_LAYOUT, "libclang", argv);
 }
 

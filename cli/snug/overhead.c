@@ -17,9 +17,9 @@ static const struct argp_option options[] = {
     {"align", ALIGN, "N,...", 0, "Alignments, up to 1 GiB (default 16,64,4k)", 0},
     COMMAND_VS_OPTION(VS),
     {"runs", RUNS, "N", 0, "Timed runs of each (default 3)", 0},
-    {"json", JSON, NULL, 0, "Print JSON", 0},
-    {"csv", CSV, NULL, 0, "Print CSV", 0},
-    {"svg", SVG, NULL, 0, "Print an SVG chart; needs gnuplot", 0},
+    {"json", JSON, nullptr, 0, "Print JSON", 0},
+    {"csv", CSV, nullptr, 0, "Print CSV", 0},
+    {"svg", SVG, nullptr, 0, "Print an SVG chart; needs gnuplot", 0},
     {0},
 };
 
@@ -133,7 +133,7 @@ static const char *const fields[] = {"size",         "align",          "allocato
 
 static void print_csv(const struct grid *grid)
 {
-    struct table table = {0};
+    struct table table = {};
     table_add_row(&table, fields, COUNT_OF(fields));
     for (const struct cost *cost = grid->costs; cost < grid->costs + grid->count; cost++) {
         add_bytes(&table, cost);
@@ -211,7 +211,7 @@ int command_overhead(int argc, char **argv)
                "Write sizes as 4096, 4k, 4KiB or 0x1000. Every unit is a power of 1024.",
     };
     static struct grid grid = {.runs = 3};
-    argp_parse(&parser, argc, argv, 0, NULL, &grid);
+    argp_parse(&parser, argc, argv, 0, nullptr, &grid);
     if (!grid.sizes.count)
         grid.sizes = (struct quantity_list){5, {24, 100, 1000, 5000, 100 << 10}};
     if (!grid.aligns.count)

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 /* The recording comes first, so it holds all that the command has seen whenever this is killed. */
-static _Noreturn void record(int recording, int command)
+[[noreturn]] static void record(int recording, int command)
 {
     static char chunk[1 << 16];
     ssize_t length;
@@ -27,7 +27,7 @@ struct replay replay_start(void)
     struct stat status;
     if (isatty(STDIN_FILENO) || fstat(STDIN_FILENO, &status) ||
         (fcntl(STDIN_FILENO, F_GETFL) & O_ACCMODE) == O_WRONLY)
-        return (struct replay){0};
+        return (struct replay){};
     if (S_ISCHR(status.st_mode) || (S_ISREG(status.st_mode) && !lseek(STDIN_FILENO, 0, SEEK_CUR))) {
         const char *path = process_fd_path(STDIN_FILENO);
         return (struct replay){.first = path, .later = path};

@@ -12,9 +12,9 @@ enum { OUTPUT = 'o', ALIGN = 256, REPORT, JSON };
 
 static const struct argp_option options[] = {
     {"align", ALIGN, "N", 0, "Give every block at least this alignment", 0},
-    {"report", REPORT, NULL, 0,
+    {"report", REPORT, nullptr, 0,
      "At the end, print on stderr what COMMAND and its children asked for and got", 0},
-    {"json", JSON, NULL, 0, "Report in JSON", 0},
+    {"json", JSON, nullptr, 0, "Report in JSON", 0},
     {"output", OUTPUT, "FILE", 0, "Report to FILE", 0},
     {0},
 };
@@ -66,8 +66,8 @@ int command_run(int argc, char **argv)
         .doc = "Run COMMAND with snug as its malloc. Its streams, signals and exit status pass "
                "through unchanged.",
     };
-    struct arguments arguments = {0};
-    argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, &arguments);
+    struct arguments arguments = {};
+    argp_parse(&parser, argc, argv, ARGP_IN_ORDER, nullptr, &arguments);
 
     struct launch launch = launch_prepare(arguments.program);
     process_set_min_align(arguments.align);
@@ -77,7 +77,7 @@ int command_run(int argc, char **argv)
 
     FILE *stream = arguments.output ? command_open_output(arguments.output, -1) : stderr;
     struct profile_options counting = {.interval = 1, .has_histogram = true, .is_for_tree = true};
-    const struct profile_table *table = arguments.reports ? launch_share_table(counting) : NULL;
+    const struct profile_table *table = arguments.reports ? launch_share_table(counting) : nullptr;
     pid_t child = supervisor_fork();
     if (!child)
         launch_exec(&launch);

@@ -4,7 +4,6 @@
 
 #include <err.h>
 #include <signal.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -26,7 +25,7 @@ pid_t supervisor_fork(void)
     sigprocmask(SIG_BLOCK, &all, &inherited);
     pid_t child = process_fork(SIGKILL);
     if (!child)
-        sigprocmask(SIG_SETMASK, &inherited, NULL);
+        sigprocmask(SIG_SETMASK, &inherited, nullptr);
     return child;
 }
 
@@ -60,7 +59,7 @@ static bool has_children(void)
 {
     pid_t ended;
     do
-        ended = waitpid(-1, NULL, WNOHANG);
+        ended = waitpid(-1, nullptr, WNOHANG);
     while (ended > 0);
     return ended == 0;
 }
@@ -71,7 +70,7 @@ void supervisor_adopt_orphans(void)
 {
     pid_t successor = has_children() ? supervisor_fork() : 0;
     if (successor)
-        supervisor_exit(supervisor_wait(successor, NULL));
+        supervisor_exit(supervisor_wait(successor, nullptr));
     prctl(PR_SET_CHILD_SUBREAPER, 1);
 }
 
@@ -85,7 +84,7 @@ void supervisor_wait_for_orphans(void)
     sigaddset(&awaited, SIGTERM);
     const struct timespec patience = {.tv_sec = 1};
     for (bool has_said = false; has_children();) {
-        int number = sigtimedwait(&awaited, NULL, has_said ? NULL : &patience);
+        int number = sigtimedwait(&awaited, nullptr, has_said ? nullptr : &patience);
         if (number > 0 && number != SIGCHLD)
             return;
         if (number < 0 && !has_said)
@@ -106,6 +105,6 @@ void supervisor_exit(int status)
     sigaddset(&fatal, WTERMSIG(status));
     signal(WTERMSIG(status), SIG_DFL);
     raise(WTERMSIG(status));
-    sigprocmask(SIG_UNBLOCK, &fatal, NULL);
+    sigprocmask(SIG_UNBLOCK, &fatal, nullptr);
     exit(128 + WTERMSIG(status));
 }

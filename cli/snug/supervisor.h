@@ -17,6 +17,6 @@ void supervisor_adopt_orphans(void);
 void supervisor_wait_for_orphans(void);
 
 /* Ends this process with the same exit status or signal. */
-_Noreturn void supervisor_exit(int status);
+[[noreturn]] void supervisor_exit(int status);
 
 #endif

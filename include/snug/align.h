@@ -18,10 +18,10 @@
 
 /* Constant-expression forms. They work in the wider operand's type, evaluate their arguments more
  * than once and do not check for overflow. */
-#define SNUG_IS_POWER_OF_TWO(value) ((value) > 0 && ((value) & ((value)-1)) == 0)
-#define SNUG_IS_ALIGNED(align, value) (((value) & ((align)-1)) == 0)
-#define SNUG_ALIGN_DOWN(align, value) ((value) - ((value) & ((align)-1)))
-#define SNUG_ALIGN_UP(align, value) SNUG_ALIGN_DOWN(align, (value) + ((align)-1))
+#define SNUG_IS_POWER_OF_TWO(value) ((value) > 0 && ((value) & ((value) - 1)) == 0)
+#define SNUG_IS_ALIGNED(align, value) (((value) & ((align) - 1)) == 0)
+#define SNUG_ALIGN_DOWN(align, value) ((value) - ((value) & ((align) - 1)))
+#define SNUG_ALIGN_UP(align, value) SNUG_ALIGN_DOWN(align, (value) + ((align) - 1))
 #define SNUG_PADDING(align, value) (SNUG_ALIGN_UP(align, value) - (value))
 
 static inline bool snug_is_power_of_two(size_t value)

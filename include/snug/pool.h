@@ -18,7 +18,7 @@
     SNUG_ALIGN_UP((size_t)(align),                                                                 \
                   (size_t)(size) > sizeof(void *) ? (size_t)(size) : sizeof(void *))
 #define SNUG_POOL_BUFFER_SIZE(align, size, count)                                                  \
-    (SNUG_POOL_OVERHEAD + ((align)-1) + SNUG_POOL_STRIDE(align, size) * (count))
+    (SNUG_POOL_OVERHEAD + ((align) - 1) + SNUG_POOL_STRIDE(align, size) * (count))
 
 SNUG_BEGIN_DECLS
 

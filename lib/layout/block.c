@@ -4,6 +4,7 @@
 #include <snug/arena.h>
 #include <snug/heap.h>
 #include <snug/layout.h>
+#include <stdckdint.h>
 
 static bool fail(int cause)
 {
@@ -18,9 +19,9 @@ static bool measure(const snug_part *parts, size_t count, snug_block *block)
         size_t bytes;
         if (!snug_is_power_of_two(part->align))
             return fail(EINVAL);
-        if (__builtin_mul_overflow(part->count, part->size, &bytes) ||
+        if (ckd_mul(&bytes, part->count, part->size) ||
             !snug_align_up(part->align, whole.size, &whole.size) ||
-            __builtin_add_overflow(whole.size, bytes, &whole.size) || whole.size > PTRDIFF_MAX)
+            ckd_add(&whole.size, whole.size, bytes) || whole.size > PTRDIFF_MAX)
             return fail(ENOMEM);
         if (part->align > whole.align)
             whole.align = part->align;
@@ -59,7 +60,7 @@ void *snug_block_alloc(const snug_part *parts, size_t count, void **starts)
 {
     snug_block block;
     if (!measure(parts, count, &block))
-        return NULL;
+        return nullptr;
     return divide(snug_aligned_alloc(block.align, block.size), parts, count, starts);
 }
 
@@ -67,7 +68,7 @@ void *snug_block_calloc(const snug_part *parts, size_t count, void **starts)
 {
     snug_block block;
     if (!measure(parts, count, &block))
-        return NULL;
+        return nullptr;
     return divide(snug_aligned_calloc(block.align, 1, block.size), parts, count, starts);
 }
 
@@ -75,6 +76,6 @@ void *snug_arena_block_alloc(snug_arena *arena, const snug_part *parts, size_t c
 {
     snug_block block;
     if (!measure(parts, count, &block))
-        return NULL;
+        return nullptr;
     return divide(snug_arena_aligned_alloc(arena, block.align, block.size), parts, count, starts);
 }

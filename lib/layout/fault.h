@@ -13,9 +13,8 @@ struct trail {
 };
 
 /* `error` and `trail` may be NULL. */
-__attribute__((format(printf, 4, 5))) void snug_fault_set(snug_layout_error *error,
-                                                          snug_layout_fault fault,
-                                                          const struct trail *trail,
-                                                          const char *format, ...);
+[[gnu::format(printf, 4, 5)]] void snug_fault_set(snug_layout_error *error, snug_layout_fault fault,
+                                                  const struct trail *trail, const char *format,
+                                                  ...);
 
 #endif

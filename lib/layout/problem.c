@@ -1,6 +1,7 @@
 #include "layout/problem.h"
 
 #include <snug/align.h>
+#include <stdckdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,7 +49,7 @@ static unsigned unit_index(uint64_t unit)
  * the Microsoft bit-fields of one size, only the one that opens a unit is sure to count. */
 static void measure_members(struct problem *problem, const struct field *fields, uint64_t *period)
 {
-    uint64_t unit_aligns[UNIT_SIZES] = {0};
+    uint64_t unit_aligns[UNIT_SIZES] = {};
     for (size_t i = 0; i < problem->count + problem->tail_count; i++) {
         const struct field *field = &fields[i];
         *period = larger(larger(*period, strictness(field)),
@@ -73,7 +74,7 @@ static void measure_members(struct problem *problem, const struct field *fields,
 
 static void form_groups(struct problem *problem, const struct candidate *candidates)
 {
-    struct group *group = NULL;
+    struct group *group = nullptr;
     for (size_t i = 0; i < problem->count; i++) {
         const struct field *field = &candidates[i].field;
         if (!group || memcmp(&group->field, field, sizeof *field) != 0) {
@@ -92,7 +93,7 @@ static bool prepare_dead_ends(struct problem *problem)
     uint64_t states = 1;
     for (size_t i = 0; i < problem->group_count; i++) {
         problem->groups[i].weight = states;
-        if (__builtin_mul_overflow(states, problem->groups[i].count + 1, &states))
+        if (ckd_mul(&states, states, problem->groups[i].count + 1))
             return true;
     }
     problem->counts = states - 1;
@@ -149,7 +150,7 @@ void snug_problem_destroy(struct problem *problem)
 static uint64_t end_without_holes(const struct problem *problem, const struct cursor *cursor)
 {
     uint64_t end = cursor->end + problem->tail_bits;
-    uint64_t in_units[UNIT_SIZES] = {0};
+    uint64_t in_units[UNIT_SIZES] = {};
     uint64_t units = 0;
     for (size_t i = 0; i < problem->group_count; i++) {
         const struct group *group = &problem->groups[i];

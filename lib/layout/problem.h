@@ -81,6 +81,6 @@ bool snug_problem_find_smallest(struct problem *problem, size_t *order, uint64_t
 bool snug_problem_find_nearest(struct problem *problem, size_t *order, size_t *moves);
 
 /* Both searches recurse once for each member, so this bounds their stack. */
-#define PROBLEM_MAX_SEARCHED 512
+constexpr size_t PROBLEM_MAX_SEARCHED = 512;
 
 #endif

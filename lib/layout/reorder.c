@@ -138,9 +138,9 @@ bool snug_reorder(const snug_target *target, const snug_type *record,
     };
     bool done = snug_shape_describe(target, record, &details, error);
     if (done && (!details.fields ||
-                 !reorder_fields(record, &details, options ? *options : (snug_reorder_options){0},
+                 !reorder_fields(record, &details, options ? *options : (snug_reorder_options){},
                                  best, order))) {
-        snug_fault_set(error, SNUG_LAYOUT_NO_MEMORY, NULL, "out of memory");
+        snug_fault_set(error, SNUG_LAYOUT_NO_MEMORY, nullptr, "out of memory");
         done = false;
     }
     free(details.fields);

@@ -219,10 +219,10 @@ static bool record_shape(struct walk *walk, struct trail *at, struct shape *shap
         return FAIL(walk, at, BAD_TYPE, "the record's members are missing");
 
     bool is_union = record->kind == SNUG_TYPE_UNION;
-    struct details nested = {0};
+    struct details nested = {};
     struct details *details = at->outer ? &nested : walk->details;
     struct cursor cursor = snug_cursor_start(record);
-    struct coverage covered = {0};
+    struct coverage covered = {};
     *shape = (struct shape){.firm_align = record->align};
     shape->unlike_integer = record->align != 0;
     shape->has_own_align = record->align && walk->target->rules != SNUG_RULES_MICROSOFT;
@@ -250,7 +250,7 @@ static bool record_shape(struct walk *walk, struct trail *at, struct shape *shap
         if (details->fields)
             details->fields[i] = field;
     }
-    at->member = NULL;
+    at->member = nullptr;
 
     finish_record(walk->target, record, &cursor, shape);
     if (details->layout)
@@ -311,11 +311,11 @@ bool snug_shape_describe(const snug_target *target, const snug_type *type, struc
 {
     struct walk walk = {.target = target, .details = details, .error = error};
     if (!target || !snug_target_is_valid(target))
-        return FAIL(&walk, NULL, BAD_TARGET, "the target is %s", target ? "invalid" : "missing");
+        return FAIL(&walk, nullptr, BAD_TARGET, "the target is %s", target ? "invalid" : "missing");
     walk.max_size = snug_target_max_size(target);
 
     struct shape shape;
-    bool valid = shape_of(&walk, NULL, type, &shape);
+    bool valid = shape_of(&walk, nullptr, type, &shape);
     snug_shape_cache_clear(&walk.shapes);
     if (valid && !is_record(type) && details->layout)
         *details->layout = (snug_layout){.size = shape.size, .align = shape.align};

@@ -19,8 +19,8 @@ static struct shape_entry *entry_for(const struct shape_cache *cache, const snug
 
 const struct shape *snug_shape_cache_find(const struct shape_cache *cache, const snug_type *record)
 {
-    const struct shape_entry *entry = cache->count ? entry_for(cache, record) : NULL;
-    return entry && entry->record ? &entry->shape : NULL;
+    const struct shape_entry *entry = cache->count ? entry_for(cache, record) : nullptr;
+    return entry && entry->record ? &entry->shape : nullptr;
 }
 
 static bool grow(struct shape_cache *cache)
@@ -51,5 +51,5 @@ bool snug_shape_cache_add(struct shape_cache *cache, const snug_type *record,
 void snug_shape_cache_clear(struct shape_cache *cache)
 {
     free(cache->entries);
-    *cache = (struct shape_cache){0};
+    *cache = (struct shape_cache){};
 }

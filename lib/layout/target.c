@@ -48,7 +48,7 @@ static const snug_target targets[] = {
 
 const snug_target *snug_target_at(size_t index)
 {
-    return index < sizeof targets / sizeof *targets ? &targets[index] : NULL;
+    return index < sizeof targets / sizeof *targets ? &targets[index] : nullptr;
 }
 
 const snug_target *snug_target_find(const char *name)
@@ -56,7 +56,7 @@ const snug_target *snug_target_find(const char *name)
     for (size_t i = 0; name && snug_target_at(i); i++)
         if (strcmp(targets[i].name, name) == 0)
             return &targets[i];
-    return NULL;
+    return nullptr;
 }
 
 const snug_target *snug_target_native(void)
@@ -70,7 +70,7 @@ const snug_target *snug_target_native(void)
 #elif defined(__APPLE__) && defined(__aarch64__)
     return snug_target_find("arm64-apple-macos");
 #else
-    return NULL;
+    return nullptr;
 #endif
 }
 

@@ -12,6 +12,6 @@ static inline any_function binding_of(any_function function)
     return function;
 }
 
-#define AS_BOUND(function) ((__typeof__(&(function)))binding_of((any_function)(function)))
+#define AS_BOUND(function) ((typeof(&(function)))binding_of((any_function)(function)))
 
 #endif

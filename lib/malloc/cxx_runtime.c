@@ -10,12 +10,12 @@
 #define THROW_BAD_ALLOC "_ZSt17__throw_bad_allocv"
 
 any_function get_new_handler(void) __asm__(GET_NEW_HANDLER);
-_Noreturn void throw_bad_alloc(void) __asm__(THROW_BAD_ALLOC);
+[[noreturn]] void throw_bad_alloc(void) __asm__(THROW_BAD_ALLOC);
 
 #ifdef PIC
 /* The shared library also serves C programs, which may load a C++ runtime later or never. */
-__attribute__((weak)) __typeof__(get_new_handler) get_new_handler;
-__attribute__((weak)) __typeof__(throw_bad_alloc) throw_bad_alloc;
+[[gnu::weak]] typeof(get_new_handler) get_new_handler;
+[[gnu::weak]] typeof(throw_bad_alloc) throw_bad_alloc;
 
 any_function cxx_runtime_function(_Atomic(any_function) *kept, const char *name)
 {
@@ -34,17 +34,17 @@ any_function cxx_new_handler(void)
 {
     any_function (*get)(void) = get_new_handler;
     if (!get)
-        get = (any_function(*)(void))loaded_function(GET_NEW_HANDLER, NULL);
-    return get ? get() : NULL;
+        get = (any_function (*)(void))loaded_function(GET_NEW_HANDLER, nullptr);
+    return get ? get() : nullptr;
 }
 
 void cxx_throw_bad_alloc(void)
 {
     any_function thrower =
-        throw_bad_alloc ? throw_bad_alloc : loaded_function(THROW_BAD_ALLOC, NULL);
+        throw_bad_alloc ? throw_bad_alloc : loaded_function(THROW_BAD_ALLOC, nullptr);
     /* A static runtime may have been linked without that function. */
     if (!thrower && dlopen("libstdc++.so.6", RTLD_LAZY))
-        thrower = loaded_function(THROW_BAD_ALLOC, NULL);
+        thrower = loaded_function(THROW_BAD_ALLOC, nullptr);
     if (thrower)
         thrower();
     message_print("operator new is out of memory, and found no C++ runtime to throw bad_alloc");

@@ -16,7 +16,7 @@
 /* NULL if the program has set none. */
 any_function cxx_new_handler(void);
 
-_Noreturn void cxx_throw_bad_alloc(void);
+[[noreturn]] void cxx_throw_bad_alloc(void);
 
 /* The runtime's own definition of a function, or NULL. `kept` starts as NULL, and saves later calls
  * the search. Only in the shared library. */

@@ -4,28 +4,27 @@
 #include "malloc/shortcut.h"
 
 #include <errno.h>
+#include <stdckdint.h>
 
 /* The size is no help: realloc and resizing may have left the block in another class. */
-__attribute__((weak)) void free_sized(void *block, size_t size)
+[[gnu::weak]] void free_sized(void *block, [[maybe_unused]] size_t size)
 {
-    (void)size;
     free_as_bound(block);
 }
 
-__attribute__((weak)) void free_aligned_sized(void *block, size_t align, size_t size)
+[[gnu::weak]] void free_aligned_sized(void *block, [[maybe_unused]] size_t align,
+                                      [[maybe_unused]] size_t size)
 {
-    (void)align;
-    (void)size;
     free_as_bound(block);
 }
 
-__attribute__((weak)) void *reallocarray(void *block, size_t count, size_t size)
+[[gnu::weak]] void *reallocarray(void *block, size_t count, size_t size)
 {
     size_t bytes;
-    if (!__builtin_mul_overflow(count, size, &bytes))
+    if (!ckd_mul(&bytes, count, size))
         return AS_BOUND(realloc)(block, bytes);
     errno = ENOMEM;
-    return NULL;
+    return nullptr;
 }
 
 #ifdef __GLIBC__
@@ -33,7 +32,7 @@ GLIBC_ALIAS(__libc_reallocarray, reallocarray) __attribute__((weak));
 
 SNUG_API void cfree(void *block);
 
-__attribute__((weak)) void cfree(void *block)
+[[gnu::weak]] void cfree(void *block)
 {
     free_as_bound(block);
 }

@@ -12,10 +12,9 @@
 #ifdef __GLIBC__
 #include <gnu/libc-version.h>
 #include <snug/api.h>
-#include <stdbool.h>
 #include <string.h>
 
-typedef __typeof__(__register_atfork) atfork_registrar;
+typedef typeof(__register_atfork) atfork_registrar;
 
 extern void *__dso_handle __attribute__((visibility("hidden")));
 FILE *_IO_popen(const char *command, const char *modes);
@@ -24,13 +23,10 @@ static _Atomic(any_function) next_register_atfork;
 static _Atomic(any_function) next_popen;
 
 /* A static program gets this far only if it links no fork, which would bring glibc's own. */
-static int register_nothing(fork_handler *prepare, fork_handler *parent, fork_handler *child,
-                            void *library)
+static int register_nothing([[maybe_unused]] fork_handler *prepare,
+                            [[maybe_unused]] fork_handler *parent,
+                            [[maybe_unused]] fork_handler *child, [[maybe_unused]] void *library)
 {
-    (void)prepare;
-    (void)parent;
-    (void)child;
-    (void)library;
     return 0;
 }
 
@@ -38,7 +34,7 @@ static any_function next_definition(_Atomic(any_function) *found, const char *na
                                     any_function in_static_program)
 {
     if (!*found) {
-        any_function loaded = loaded_function(name, NULL);
+        any_function loaded = loaded_function(name, nullptr);
         *found = loaded ? loaded : in_static_program;
     }
     return *found;
@@ -50,13 +46,13 @@ static atfork_registrar *find_register_atfork(void)
                                                (any_function)register_nothing);
 }
 
-static __typeof__(popen) *find_popen(void)
+static typeof(popen) *find_popen(void)
 {
-    return (__typeof__(popen) *)next_definition(&next_popen, "popen", (any_function)_IO_popen);
+    return (typeof(popen) *)next_definition(&next_popen, "popen", (any_function)_IO_popen);
 }
 
 /* Now, because a search takes a lock that the child of a threaded fork may inherit as held. */
-__attribute__((constructor(101))) static void find_next_definitions(void)
+[[gnu::constructor(101)]] static void find_next_definitions(void)
 {
     find_register_atfork();
     find_popen();
@@ -79,22 +75,22 @@ static int register_between_forks(atfork_registrar *registrar, fork_handler *pre
 
 /* What pthread_atfork calls. A preloaded library's constructor runs after those of the program's
  * own libraries, so only from here can the heap's handlers be registered before theirs. */
-SNUG_API __attribute__((weak)) int __register_atfork(fork_handler *prepare, fork_handler *parent,
-                                                     fork_handler *child, void *library)
+[[gnu::weak]] SNUG_API int __register_atfork(fork_handler *prepare, fork_handler *parent,
+                                             fork_handler *child, void *library)
 {
     return register_between_forks(find_register_atfork(), prepare, parent, child, library);
 }
 
 /* For a static program, where glibc's __register_atfork wins. Hidden, as glibc's is, so that each
  * object's handlers go when that object does. */
-__attribute__((weak, visibility("hidden"))) int
+[[gnu::weak, gnu::visibility("hidden")]] int
 pthread_atfork(fork_handler *prepare, fork_handler *parent, fork_handler *child)
 {
     return register_between_forks(__register_atfork, prepare, parent, child, __dso_handle);
 }
 
 /* It allocates under the lock on its list of children, which fork takes from 2.41. */
-SNUG_API __attribute__((weak)) FILE *popen(const char *command, const char *modes)
+[[gnu::weak]] SNUG_API FILE *popen(const char *command, const char *modes)
 {
     streams_lock();
     FILE *stream = find_popen()(command, modes);

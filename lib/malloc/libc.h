@@ -38,6 +38,6 @@ SNUG_API int malloc_info(int options, FILE *stream);
 /* glibc's other name for a function. musl has the same names for an inner allocator, which it calls
  * under locks that its fork takes after the heap's; they must stay musl's. */
 #define GLIBC_ALIAS(name, target)                                                                  \
-    SNUG_API extern __typeof__(target)(name) __attribute__((alias(#target), leaf, nothrow))
+    SNUG_API extern typeof(target)(name) __attribute__((alias(#target), leaf, nothrow))
 
 #endif

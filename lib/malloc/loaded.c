@@ -1,7 +1,6 @@
 #include "malloc/loaded.h"
 
 #include <link.h>
-#include <stdbool.h>
 #include <string.h>
 
 #ifndef __GLIBC__
@@ -31,7 +30,7 @@ static const ElfW(Dyn) * dynamic_section(const struct dl_phdr_info *object)
     for (size_t i = 0; i < object->dlpi_phnum; i++)
         if (object->dlpi_phdr[i].p_type == PT_DYNAMIC)
             return (const ElfW(Dyn) *)(object->dlpi_addr + object->dlpi_phdr[i].p_vaddr);
-    return NULL;
+    return nullptr;
 }
 
 /* glibc relocates these addresses where the section is writable, and musl never does. */
@@ -40,7 +39,7 @@ static const void *dynamic_address(const ElfW(Dyn) * entry, uintptr_t base, long
     for (; entry && entry->d_tag != DT_NULL; entry++)
         if (entry->d_tag == tag)
             return (const void *)(entry->d_un.d_ptr + (entry->d_un.d_ptr < base ? base : 0));
-    return NULL;
+    return nullptr;
 }
 
 static bool is_definition(const struct symbol_table *table, uint32_t index, const char *name)
@@ -83,9 +82,8 @@ static uint32_t find_symbol(const struct symbol_table *table, const char *name)
     return STN_UNDEF;
 }
 
-static int search_object(struct dl_phdr_info *object, size_t size, void *argument)
+static int search_object(struct dl_phdr_info *object, [[maybe_unused]] size_t size, void *argument)
 {
-    (void)size;
     struct search *search = argument;
     const ElfW(Dyn) *dynamic = dynamic_section(object);
     if (dynamic == _DYNAMIC) {

@@ -34,7 +34,7 @@ void *aligned_alloc(size_t align, size_t size)
     return entry_aligned_alloc(align, size);
 }
 
-__attribute__((noinline)) static int posix_memalign_slowly(void **result, size_t align, size_t size)
+[[gnu::noinline]] static int posix_memalign_slowly(void **result, size_t align, size_t size)
 {
     if (!snug_is_power_of_two(align) || align < sizeof(void *))
         return EINVAL;
@@ -79,9 +79,8 @@ size_t malloc_usable_size(void *block)
     return entry_size(block);
 }
 
-int malloc_trim(size_t pad)
+int malloc_trim([[maybe_unused]] size_t pad)
 {
-    (void)pad;
     return snug_trim() > 0;
 }
 
@@ -143,12 +142,12 @@ int malloc_info(int options, FILE *stream)
     return written < 0 ? -1 : 0;
 }
 
-static __typeof__(malloc) our_malloc __attribute__((alias("malloc"), nothrow));
-static __typeof__(free) our_free __attribute__((alias("free"), nothrow));
-static __typeof__(aligned_alloc) our_aligned_alloc
+static typeof(malloc) our_malloc __attribute__((alias("malloc"), nothrow));
+static typeof(free) our_free __attribute__((alias("free"), nothrow));
+static typeof(aligned_alloc) our_aligned_alloc
     __attribute__((alias("aligned_alloc"), malloc, nothrow));
 
-__attribute__((constructor(MALLOC_SHORTCUT_PRIORITY))) static void start_as_malloc(void)
+[[gnu::constructor(MALLOC_SHORTCUT_PRIORITY)]] static void start_as_malloc(void)
 {
     fork_guard();
     if (AS_BOUND(malloc) == our_malloc && AS_BOUND(free) == our_free &&

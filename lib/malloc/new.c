@@ -7,7 +7,7 @@
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declarations */
 #define OPERATOR(declaration, symbol)                                                              \
-    SNUG_API __attribute__((weak)) declaration __asm__(symbol);                                    \
+    [[gnu::weak]] SNUG_API declaration __asm__(symbol);                                            \
     declaration
 
 /* For a form that others are defined by. */
@@ -20,7 +20,6 @@
 
 #define ALIGNED "St11align_val_t"
 #define NOTHROW "RKSt9nothrow_t"
-#define UNUSED __attribute__((unused))
 
 /* Past the other operators, and past malloc and free. */
 static struct shortcut operator_shortcut;
@@ -36,10 +35,10 @@ SNUG_FAST void *allocate_as_bound(size_t size, size_t align)
     size += size == 0;
     if (align == 0)
         return AS_BOUND(malloc)(size);
-    return snug_align_up(align, size, &size) ? AS_BOUND(aligned_alloc)(align, size) : NULL;
+    return snug_align_up(align, size, &size) ? AS_BOUND(aligned_alloc)(align, size) : nullptr;
 }
 
-__attribute__((noinline)) static void *new_slowly(size_t size, size_t align)
+[[gnu::noinline]] static void *new_slowly(size_t size, size_t align)
 {
     for (;;) {
         void *block = allocate_as_bound(size, align);
@@ -52,7 +51,7 @@ __attribute__((noinline)) static void *new_slowly(size_t size, size_t align)
     }
 }
 
-__attribute__((noinline)) static void *new_aligned_slowly(size_t size, size_t align)
+[[gnu::noinline]] static void *new_aligned_slowly(size_t size, size_t align)
 {
     if (!snug_is_power_of_two(align))
         cxx_throw_bad_alloc();
@@ -102,9 +101,9 @@ struct nothrow_form {
 };
 
 /* `replacement` is the throwing form, or NULL if that is still snug's. */
-__attribute__((noinline)) static void *new_nothrow_slowly(struct nothrow_form *form,
-                                                          any_function replacement, size_t size,
-                                                          size_t align, const void *tag)
+[[gnu::noinline]] static void *new_nothrow_slowly(struct nothrow_form *form,
+                                                  any_function replacement, size_t size,
+                                                  size_t align, const void *tag)
 {
     if (!replacement) {
         void *block = allocate_as_bound(size, align);
@@ -116,12 +115,12 @@ __attribute__((noinline)) static void *new_nothrow_slowly(struct nothrow_form *f
         return align ? ((void *(*)(size_t, size_t, const void *))catching)(size, align, tag)
                      : ((void *(*)(size_t, const void *))catching)(size, tag);
     if (!replacement)
-        return NULL;
+        return nullptr;
     return align ? ((void *(*)(size_t, size_t))replacement)(size, align)
                  : ((void *(*)(size_t))replacement)(size);
 }
 
-#define REPLACEMENT(form, base) (IS_OURS(form) && IS_OURS(base) ? NULL : (any_function)(form))
+#define REPLACEMENT(form, base) (IS_OURS(form) && IS_OURS(base) ? nullptr : (any_function)(form))
 
 #define NOTHROW_NEWS(prefix, plain, aligned)                                                       \
     OPERATOR(void *plain##_nothrow(size_t size, const void *tag), prefix NOTHROW)                  \
@@ -140,7 +139,7 @@ __attribute__((noinline)) static void *new_nothrow_slowly(struct nothrow_form *f
         if (take_cached(&operator_shortcut, size, align, &block))                                  \
             return block;                                                                          \
         if (!snug_is_power_of_two(align))                                                          \
-            return NULL;                                                                           \
+            return nullptr;                                                                        \
         return new_nothrow_slowly(&form, REPLACEMENT(aligned, new_aligned), size, align, tag);     \
     }
 
@@ -153,7 +152,7 @@ BASE_OPERATOR(void, delete_object, (void *block), "_ZdlPv")
     free_as_bound(block);
 }
 
-BASE_OPERATOR(void, delete_aligned, (void *block, UNUSED size_t align), "_ZdlPv" ALIGNED)
+BASE_OPERATOR(void, delete_aligned, (void *block, [[maybe_unused]] size_t align), "_ZdlPv" ALIGNED)
 {
     free_as_bound(block);
 }
@@ -170,20 +169,20 @@ BASE_OPERATOR(void, delete_array_aligned, (void *block, size_t align), "_ZdaPv" 
 
 /* The sized and nothrow forms of a delete and of its aligned twin. */
 #define DERIVED_DELETES(prefix, plain, aligned)                                                    \
-    OPERATOR(void plain##_sized(void *block, UNUSED size_t size), prefix CXX_SIZE)                 \
+    OPERATOR(void plain##_sized(void *block, [[maybe_unused]] size_t size), prefix CXX_SIZE)       \
     {                                                                                              \
         IS_DIRECT(block) ? entry_free(block) : plain(block);                                       \
     }                                                                                              \
-    OPERATOR(void plain##_nothrow(void *block, UNUSED const void *tag), prefix NOTHROW)            \
+    OPERATOR(void plain##_nothrow(void *block, [[maybe_unused]] const void *tag), prefix NOTHROW)  \
     {                                                                                              \
         plain(block);                                                                              \
     }                                                                                              \
-    OPERATOR(void aligned##_sized(void *block, UNUSED size_t size, size_t align),                  \
+    OPERATOR(void aligned##_sized(void *block, [[maybe_unused]] size_t size, size_t align),        \
              prefix CXX_SIZE ALIGNED)                                                              \
     {                                                                                              \
         IS_DIRECT(block) ? entry_free(block) : aligned(block, align);                              \
     }                                                                                              \
-    OPERATOR(void aligned##_nothrow(void *block, size_t align, UNUSED const void *tag),            \
+    OPERATOR(void aligned##_nothrow(void *block, size_t align, [[maybe_unused]] const void *tag),  \
              prefix ALIGNED NOTHROW)                                                               \
     {                                                                                              \
         aligned(block, align);                                                                     \
@@ -192,7 +191,7 @@ BASE_OPERATOR(void, delete_array_aligned, (void *block, size_t align), "_ZdaPv" 
 DERIVED_DELETES("_ZdlPv", delete_object, delete_aligned)
 DERIVED_DELETES("_ZdaPv", delete_array, delete_array_aligned)
 
-__attribute__((constructor(MALLOC_SHORTCUT_PRIORITY + 1))) static void open_operator_shortcut(void)
+[[gnu::constructor(MALLOC_SHORTCUT_PRIORITY + 1)]] static void open_operator_shortcut(void)
 {
     if (IS_OURS(new_object) && IS_OURS(new_aligned) && IS_OURS(new_array) &&
         IS_OURS(new_array_aligned) && IS_OURS(delete_object) && IS_OURS(delete_aligned) &&

@@ -17,7 +17,7 @@ struct shortcut {
 #define SHORTCUT_OPEN ((struct shortcut){SNUG_LARGEST_CLASS, SHORTCUT_LAST_ADDRESS})
 
 /* Past malloc, aligned_alloc and free. */
-__attribute__((visibility("hidden"))) extern struct shortcut malloc_shortcut;
+[[gnu::visibility("hidden")]] extern struct shortcut malloc_shortcut;
 
 enum { MALLOC_SHORTCUT_PRIORITY = 102 };
 

@@ -14,7 +14,7 @@ SANITIZER void __lsan_register_root_region(const void *bytes, size_t size);
 
 bool checker_is_sanitizer(void)
 {
-    return __asan_poison_memory_region != NULL;
+    return __asan_poison_memory_region != nullptr;
 }
 
 bool checker_is_present(void)

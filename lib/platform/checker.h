@@ -3,7 +3,6 @@
 #ifndef SNUG_CHECKER_H
 #define SNUG_CHECKER_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 bool checker_is_present(void);

@@ -3,7 +3,6 @@
 #ifdef __GLIBC__
 #include <dlfcn.h>
 #include <link.h>
-#include <stdbool.h>
 
 /* A static program has none of these. Before glibc 2.34, nor does one that cannot unload. */
 #pragma weak _DYNAMIC
@@ -28,15 +27,14 @@ static void stay_loaded(void)
     if (!dynamic || !can_be_unloaded(dynamic) || !dladdr || !dlsym || !dladdr(dynamic, &self))
         return;
     /* Naming dlopen would earn every static program a warning from the linker. */
-    __typeof__(dlopen) *open_library =
-        __extension__(__typeof__(dlopen) *) dlsym(RTLD_DEFAULT, "dlopen");
+    typeof(dlopen) *open_library = __extension__(typeof(dlopen) *) dlsym(RTLD_DEFAULT, "dlopen");
     open_library(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }
 
 void lasting_atfork(fork_handler *prepare, fork_handler *parent, fork_handler *child)
 {
     stay_loaded();
-    __register_atfork(prepare, parent, child, NULL);
+    __register_atfork(prepare, parent, child, nullptr);
 }
 #else
 /* musl unloads nothing, and drops no handlers. */

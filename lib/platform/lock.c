@@ -32,7 +32,7 @@ static void relax(void)
 static void futex(struct lock *lock, int operation, int value)
 {
     KEEP_ERRNO;
-    syscall(SYS_futex, &lock->state, operation, value, NULL);
+    syscall(SYS_futex, &lock->state, operation, value, nullptr);
 }
 
 void lock_wait(struct lock *lock)

@@ -7,7 +7,6 @@
 #include <snug/api.h>
 #include <snug/thread_local.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stddef.h>
 
 #if __has_include(<sys/single_threaded.h>)

@@ -2,7 +2,6 @@
 #ifndef SNUG_MEMCHECK_H
 #define SNUG_MEMCHECK_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* False under Valgrind's other tools, so that profilers see the real fast paths. */

@@ -2,9 +2,9 @@
 #ifndef SNUG_MESSAGE_H
 #define SNUG_MESSAGE_H
 
-__attribute__((cold, format(printf, 1, 2))) void message_print(const char *format, ...);
+[[gnu::cold, gnu::format(printf, 1, 2)]] void message_print(const char *format, ...);
 
 /* Stops the program with "snug: FAULT: ADDRESS". */
-__attribute__((cold)) _Noreturn void message_abort(const char *fault, const void *address);
+[[gnu::cold, noreturn]] void message_abort(const char *fault, const void *address);
 
 #endif

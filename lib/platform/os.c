@@ -40,11 +40,11 @@ void *os_map(uintptr_t hint, size_t bytes)
 {
     KEEP_ERRNO;
     if (!snug_align_up(os_page_size(), bytes, &bytes))
-        return NULL;
+        return nullptr;
     void *start = mmap((void *)hint, bytes, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
     if (start == MAP_FAILED)
-        return NULL;
+        return nullptr;
     if (bytes >= snug_pointer_padding(OS_HUGE_PAGE, start) + OS_HUGE_PAGE)
         os_refuse_huge(start, bytes);
     return start;
@@ -60,7 +60,7 @@ void *os_remap(void *start, size_t bytes, size_t new_bytes)
 {
     KEEP_ERRNO;
     void *moved = mremap(start, bytes, new_bytes, MREMAP_MAYMOVE);
-    return moved == MAP_FAILED ? NULL : moved;
+    return moved == MAP_FAILED ? nullptr : moved;
 }
 
 bool os_move(void *start, size_t bytes, size_t kept, void *target)
@@ -71,7 +71,7 @@ bool os_move(void *start, size_t bytes, size_t kept, void *target)
 
 /* Emulators and sandboxes may report success and do nothing. `page` is about to be released, so a
  * memory checker may think it out of bounds. */
-__attribute__((no_sanitize_address)) static enum release_verdict test_release(void *page)
+[[gnu::no_sanitize_address]] static enum release_verdict test_release(void *page)
 {
     volatile char *canary = page;
     memcheck_look_away();
@@ -134,14 +134,14 @@ bool os_prefers_huge(void)
     int file = open("/sys/kernel/mm/transparent_hugepage/enabled", O_RDONLY | O_CLOEXEC);
     bool was_read = read(file, setting, sizeof setting - 1) > 0;
     close(file);
-    pthread_setcancelstate(cancellation, NULL);
+    pthread_setcancelstate(cancellation, nullptr);
     return was_read && strcmp(setting, "[always]") == 0;
 }
 
 struct os_usage os_usage(void)
 {
     KEEP_ERRNO;
-    struct rusage usage = {0};
+    struct rusage usage = {};
     getrusage(RUSAGE_THREAD, &usage);
     size_t kib = (size_t)usage.ru_maxrss;
     return (struct os_usage){(size_t)usage.ru_minflt,
@@ -159,7 +159,7 @@ bool os_limits_addresses(void)
 uint32_t os_milliseconds(void)
 {
     KEEP_ERRNO;
-    struct timespec now = {0};
+    struct timespec now = {};
     clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
     return (uint32_t)now.tv_sec * 1000 + (uint32_t)now.tv_nsec / 1000000;
 }

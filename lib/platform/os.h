@@ -4,13 +4,12 @@
 #ifndef SNUG_OS_H
 #define SNUG_OS_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-#define KIB ((size_t)1024)
-#define MIB (1024 * KIB)
-#define OS_HUGE_PAGE (2 * MIB)
+constexpr size_t KIB = 1024;
+constexpr size_t MIB = 1024 * KIB;
+constexpr size_t OS_HUGE_PAGE = 2 * MIB;
 
 size_t os_page_size(void);
 

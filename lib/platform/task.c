@@ -14,7 +14,7 @@ enum { BARRIER_PRIVATE_EXPEDITED = 8, BARRIER_REGISTER_PRIVATE_EXPEDITED = 16 };
 struct task task_self(void)
 {
     if (!LOCKS_ARE_NEEDED)
-        return (struct task){0};
+        return (struct task){};
     return (struct task){getpid(), (pid_t)syscall(SYS_gettid)};
 }
 

@@ -3,7 +3,6 @@
 #define SNUG_TASK_H
 
 #include <pthread.h>
-#include <stdbool.h>
 #include <sys/types.h>
 
 struct task {

@@ -4,7 +4,6 @@
 #include "profile/stack_cache.h"
 
 #include <snug/thread_local.h>
-#include <stdbool.h>
 #include <unwind.h>
 
 /* Weak, or a program with the static library would come to need libgcc_s. */
@@ -56,12 +55,12 @@ static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *context, void *ar
 static void walk_stack(struct walk *walk, struct stack_key key)
 {
     struct stack_set *set = stack_cache_claim(key);
-    const struct cached_stack *known = set ? stack_cache_find(set, key) : NULL;
+    const struct cached_stack *known = set ? stack_cache_find(set, key) : nullptr;
     if (known) {
         for (; walk->count < known->depth; walk->count++)
             walk->calls[walk->count] = call_before(known->returns[walk->count]);
     } else if (HAS_OWN_TABLES()) {
-        walk->cached = set ? stack_cache_start(set, key) : NULL;
+        walk->cached = set ? stack_cache_start(set, key) : nullptr;
         _Unwind_Backtrace(visit_frame, walk);
     }
     if (set)
@@ -70,7 +69,7 @@ static void walk_stack(struct walk *walk, struct stack_key key)
 
 size_t backtrace_take(const void *caller, uintptr_t *calls, size_t most)
 {
-    struct walk walk = {calls, 0, most, NULL};
+    struct walk walk = {calls, 0, most, nullptr};
     calls[0] = call_before((uintptr_t)caller);
     if (_Unwind_Backtrace && !snug_private_is_unwinding) {
         snug_private_is_unwinding = true;

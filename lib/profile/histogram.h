@@ -4,7 +4,6 @@
 #ifndef SNUG_HISTOGRAM_H
 #define SNUG_HISTOGRAM_H
 
-#include <stdalign.h>
 #include <stdatomic.h>
 #include <stddef.h>
 #include <stdint.h>

@@ -107,6 +107,6 @@ bool log_file_write(const struct log_file *log_file, const char *text, size_t le
     struct sigaction ignore = {.sa_handler = SIG_IGN}, previous;
     sigaction(SIGPIPE, &ignore, &previous);
     bool is_written = write_whole(fd, text, length);
-    sigaction(SIGPIPE, &previous, NULL);
+    sigaction(SIGPIPE, &previous, nullptr);
     return is_written;
 }

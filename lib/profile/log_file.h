@@ -4,7 +4,6 @@
 #define SNUG_LOG_FILE_H
 
 #include <limits.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

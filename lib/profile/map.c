@@ -28,19 +28,19 @@ static uint64_t *probe(const struct profile_map *map, uint64_t key)
 
 void *profile_map_find(const struct profile_map *map, uint64_t key)
 {
-    uint64_t *entry = map->count ? probe(map, key) : NULL;
-    return entry && *entry ? entry : NULL;
+    uint64_t *entry = map->count ? probe(map, key) : nullptr;
+    return entry && *entry ? entry : nullptr;
 }
 
 static bool grow(struct profile_map *map)
 {
-    struct profile_map grown = {map->entry_bytes, 0, 2 * map->capacity, NULL};
+    struct profile_map grown = {map->entry_bytes, 0, 2 * map->capacity, nullptr};
     if (grown.capacity == 0)
         grown.capacity = FIRST_CAPACITY;
     if (grown.capacity > PTRDIFF_MAX / grown.entry_bytes ||
         !(grown.entries = os_map(0, profile_map_bytes(&grown))))
         return false;
-    for (void *entry = NULL; (entry = profile_map_next(map, entry));)
+    for (void *entry = nullptr; (entry = profile_map_next(map, entry));)
         profile_map_add(&grown, entry);
     profile_map_clear(map);
     *map = grown;
@@ -50,7 +50,7 @@ static bool grow(struct profile_map *map)
 void *profile_map_add(struct profile_map *map, const void *entry)
 {
     if (map->count >= map->capacity / 4 * 3 && !grow(map))
-        return NULL;
+        return nullptr;
     map->count++;
     return memcpy(probe(map, *(const uint64_t *)entry), entry, map->entry_bytes);
 }
@@ -76,7 +76,7 @@ void *profile_map_next(const struct profile_map *map, void *entry)
     for (; offset < profile_map_bytes(map); offset += map->entry_bytes)
         if (*(const uint64_t *)(map->entries + offset) != 0)
             return map->entries + offset;
-    return NULL;
+    return nullptr;
 }
 
 size_t profile_map_bytes(const struct profile_map *map)

@@ -1,8 +1,8 @@
 #include "profile/object.h"
 
-#include <dlfcn.h>
+#include "profile/table.h"
+
 #include <limits.h>
-#include <link.h>
 #include <snug/align.h>
 #include <stdio.h>
 #include <string.h>
@@ -18,6 +18,7 @@ static void find_build_id(struct loaded_object *object, const ElfW(Phdr) * notes
         uintptr_t contents = SNUG_ALIGN_UP(align, (uintptr_t)(note + 1) + note->n_namesz);
         next = SNUG_ALIGN_UP(align, contents + note->n_descsz);
         if (next <= end && note->n_type == NT_GNU_BUILD_ID && note->n_namesz == sizeof "GNU" &&
+            note->n_descsz - 1 < PROFILE_LONGEST_BUILD_ID &&
             memcmp(note + 1, "GNU", sizeof "GNU") == 0) {
             object->build_id = (const uint8_t *)contents;
             object->build_id_bytes = note->n_descsz;
@@ -26,9 +27,9 @@ static void find_build_id(struct loaded_object *object, const ElfW(Phdr) * notes
 }
 
 /* As dl_iterate_phdr's callback. The address to look for comes in the object's `start`. */
-static int describe_if_holder(struct dl_phdr_info *file, size_t size, void *argument)
+static int describe_if_holder(struct dl_phdr_info *file, [[maybe_unused]] size_t size,
+                              void *argument)
 {
-    (void)size;
     struct loaded_object *object = argument;
     const ElfW(Phdr) *segment = file->dlpi_phdr, *end = segment + file->dlpi_phnum;
     uintptr_t address = object->start - file->dlpi_addr;
@@ -41,7 +42,9 @@ static int describe_if_holder(struct dl_phdr_info *file, size_t size, void *argu
         .bias = file->dlpi_addr,
         .start = file->dlpi_addr + segment->p_vaddr,
         .bytes = segment->p_memsz,
-        .name = (uintptr_t)file->dlpi_phdr == getauxval(AT_PHDR) ? NULL : file->dlpi_name,
+        .name = (uintptr_t)file->dlpi_phdr == getauxval(AT_PHDR) ? nullptr : file->dlpi_name,
+        .segments = file->dlpi_phdr,
+        .segment_count = file->dlpi_phnum,
     };
     for (segment = file->dlpi_phdr; segment < end; segment++)
         if (segment->p_type == PT_NOTE)
@@ -49,13 +52,13 @@ static int describe_if_holder(struct dl_phdr_info *file, size_t size, void *argu
     return true;
 }
 
-#ifdef DLFO_STRUCT_HAS_EH_DBASE
+#if OBJECT_TAKES_NO_LOCK
 /* A library's mapping starts with its ELF header. The program's may be in several parts. */
-static bool search_objects(struct loaded_object *object)
+int object_iterate(uintptr_t address, object_visitor *visit, void *argument)
 {
     struct dl_find_object found;
-    if (_dl_find_object((void *)object->start, &found) != 0)
-        return false;
+    if (_dl_find_object((void *)address, &found) != 0)
+        return 0;
     const ElfW(Ehdr) *header = found.dlfo_map_start;
     struct dl_phdr_info file = {.dlpi_addr = found.dlfo_link_map->l_addr,
                                 .dlpi_name = found.dlfo_link_map->l_name};
@@ -66,19 +69,20 @@ static bool search_objects(struct loaded_object *object)
         file.dlpi_phdr = (const ElfW(Phdr) *)((uintptr_t)header + header->e_phoff);
         file.dlpi_phnum = header->e_phnum;
     }
-    return file.dlpi_phdr && describe_if_holder(&file, sizeof file, object);
+    /* Without the counts of loads, libgcc leaves alone a cache that only the lock protects. */
+    return file.dlpi_phdr ? visit(&file, offsetof(struct dl_phdr_info, dlpi_adds), argument) : 0;
 }
 #else
-static bool search_objects(struct loaded_object *object)
+int object_iterate([[maybe_unused]] uintptr_t address, object_visitor *visit, void *argument)
 {
-    return dl_iterate_phdr(describe_if_holder, object);
+    return dl_iterate_phdr(visit, argument);
 }
 #endif
 
 bool object_find(uintptr_t address, struct loaded_object *object)
 {
     *object = (struct loaded_object){.start = address};
-    return search_objects(object);
+    return object_iterate(address, describe_if_holder, object);
 }
 
 void object_path(const struct loaded_object *object, char *path)

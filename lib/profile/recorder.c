@@ -12,8 +12,8 @@
 /* Measuring holds the whole heap still for some tens of microseconds. So it waits, unless the live
  * bytes have changed by a share of themselves, and even then a little. */
 enum { USUAL_WAIT_MILLISECONDS = 100, LEAST_WAIT_MILLISECONDS = 8, CHANGE_SHARE = 16 };
-#define LEAST_PEAK_RISE (256 * KIB)
-#define LEAST_CHANGE (4 * MIB)
+constexpr size_t LEAST_PEAK_RISE = 256 * KIB;
+constexpr size_t LEAST_CHANGE = 4 * MIB;
 
 PROCESS_WIDE struct recorder {
     struct lock lock;
@@ -100,7 +100,7 @@ static void leave_parent(void)
     recorder->measured_live = recorder->measured_peak = 0;
     if (!writer_leave_parent(writer))
         profile_map_clear(&recorder->blocks);
-    for (void *block = NULL; (block = profile_map_next(&recorder->blocks, block));)
+    for (void *block = nullptr; (block = profile_map_next(&recorder->blocks, block));)
         account(block, RESTORED);
 }
 
@@ -186,7 +186,7 @@ static uint32_t module_for(const struct loaded_object *object)
 static void capture(struct call_stack *stack, const void *caller, size_t most)
 {
     uintptr_t calls[PROFILE_MOST_FRAMES];
-    struct loaded_object object = {0};
+    struct loaded_object object = {};
     uint32_t module = 0;
     stack->depth = backtrace_take(caller, calls, most);
     for (size_t i = 0; i < stack->depth; i++) {
@@ -226,7 +226,7 @@ struct recorded_block recorder_remove(const void *block)
     struct recorded_block *found = profile_map_find(&recorder->blocks, (uintptr_t)block);
     if (!found) {
         leave();
-        return (struct recorded_block){0};
+        return (struct recorded_block){};
     }
     struct recorded_block removed = *found;
     uint64_t live = writer->process->live;
@@ -249,7 +249,7 @@ void recorder_restore(struct recorded_block block)
 
 void recorder_count(size_t align, size_t asked, size_t given)
 {
-    struct histogram *histogram = writer->table ? profile_table_histogram(writer->table) : NULL;
+    struct histogram *histogram = writer->table ? profile_table_histogram(writer->table) : nullptr;
     if (histogram)
         histogram_add(histogram, align, asked, given);
 }
@@ -274,7 +274,7 @@ bool recorder_start(struct profile_table *table, struct recorder_heap heap)
 const struct profile_process *recorder_process(const struct profile_table **table)
 {
     *table = writer->table;
-    return *recorder->is_same_process ? writer->process : NULL;
+    return *recorder->is_same_process ? writer->process : nullptr;
 }
 
 void recorder_with_lock(void (*act)(struct lock *))

@@ -14,8 +14,7 @@ struct report {
     size_t length;
 };
 
-__attribute__((format(printf, 2, 3))) static void append(struct report *report, const char *format,
-                                                         ...)
+[[gnu::format(printf, 2, 3)]] static void append(struct report *report, const char *format, ...)
 {
     size_t room = REPORT_BYTES - report->length;
     va_list arguments;
@@ -102,13 +101,13 @@ static void append_alignments(struct report *report)
                "alignment waste", "rounding waste", "all blocks", "all waste");
     for (unsigned row = 0; row < HISTOGRAM_ROWS; row++) {
         const uint64_t *peak = report->peaks[row].of;
-        struct histogram_total sum = {0};
+        struct histogram_total sum = {};
         add_row(&sum, report, row);
         if (!sum.blocks)
             continue;
         append_align(report, row);
         if (report->is_json) {
-            append_total(report, NULL, &sum);
+            append_total(report, nullptr, &sum);
             append_peak_keys(report, &report->peaks[row]);
             append(report, "}");
         } else {
@@ -137,7 +136,7 @@ static void append_size_range(struct report *report, unsigned row, unsigned rank
 
 static void append_sizes(struct report *report)
 {
-    struct histogram_total all = {0};
+    struct histogram_total all = {};
     if (report->is_json)
         append(report, ",\"sizes\":[");
     else
@@ -221,7 +220,7 @@ size_t report_format(const struct profile_table *table, struct report_subject su
     struct report report = {
         .histogram = profile_table_histogram(table), .is_json = is_json, .text = text};
     const struct profile_process *process = profile_largest_process(table);
-    for (const struct profile_site *site = NULL;
+    for (const struct profile_site *site = nullptr;
          process && (site = profile_next_site(table, process, site));) {
         const struct profile_figures *peak = profile_site_peak(process, site);
         profile_figures_add(&report.peaks[histogram_row_of(site->align)], peak, 1);

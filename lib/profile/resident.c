@@ -15,11 +15,11 @@ static uint64_t read_figure(const char *path, const char *label)
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     ssize_t length = read(fd, text, sizeof text - 1);
     close(fd);
-    pthread_setcancelstate(cancellation, NULL);
+    pthread_setcancelstate(cancellation, nullptr);
 
     text[length > 0 ? length : 0] = '\0';
     const char *found = strstr(text, label);
-    return found ? strtoull(found + strlen(label), NULL, 10) : 0;
+    return found ? strtoull(found + strlen(label), nullptr, 10) : 0;
 }
 
 uint64_t resident_bytes(const char *statm)

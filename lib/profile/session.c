@@ -52,7 +52,7 @@ static struct report_output *open_output(const char *value)
     errno = ENOMEM;
     if (!output || !log_file_open(&output->log_file, destination)) {
         message_print("ignoring " VARIABLE "%.160s: %s", value, strerror(errno));
-        return NULL;
+        return nullptr;
     }
     output->is_json = is_json;
     if (!output->log_file.is_descriptor && *destination != '/')
@@ -65,8 +65,9 @@ static struct profile_table *join_table(const char *number)
     int segment;
     char extra;
     errno = EINVAL;
-    struct profile_table *table =
-        sscanf(number, "%d%c", &segment, &extra) == 1 ? profile_table_attach(segment, true) : NULL;
+    struct profile_table *table = sscanf(number, "%d%c", &segment, &extra) == 1
+                                      ? profile_table_attach(segment, true)
+                                      : nullptr;
     if (!table)
         message_print("ignoring SNUG_PROFILE=" PROFILE_JOIN_PREFIX "%.160s: %s", number,
                       strerror(errno));
@@ -76,7 +77,7 @@ static struct profile_table *join_table(const char *number)
 static struct profile_table *create_table(uint32_t interval, bool reports)
 {
     struct profile_options options = {reports ? 1 : interval, interval > 0, reports, false};
-    struct profile_table *table = profile_table_create(options, interval ? &(int){0} : NULL);
+    struct profile_table *table = profile_table_create(options, interval ? &(int){} : nullptr);
     if (!table)
         message_print("ignoring %s: no room for its table: %s",
                       interval ? "SNUG_PROFILE" : "SNUG_REPORT", strerror(errno));
@@ -85,11 +86,11 @@ static struct profile_table *create_table(uint32_t interval, bool reports)
 
 uint32_t session_start(struct session_request request, struct recorder_heap heap)
 {
-    struct report_output *output = request.report ? open_output(request.report) : NULL;
+    struct report_output *output = request.report ? open_output(request.report) : nullptr;
     struct profile_table *table = output || request.interval
                                       ? create_table(request.interval, output)
                                   : request.segment ? join_table(request.segment)
-                                                    : NULL;
+                                                    : nullptr;
     if (!table || !recorder_start(table, heap))
         return 0;
     session->output = output;
@@ -100,10 +101,10 @@ uint32_t session_start(struct session_request request, struct recorder_heap heap
 /* A static program's unwinder sorts its tables when first used, and allocates for that under its
  * lock. If a throw came first, a sample of that allocation would wait for the lock for ever. With
  * no priority, this runs after the tables have been registered. */
-__attribute__((constructor)) static void warm_unwinder(void)
+[[gnu::constructor]] static void warm_unwinder(void)
 {
     if (session->has_stacks)
-        backtrace_take(__builtin_return_address(0), &(uintptr_t){0}, 1);
+        backtrace_take(__builtin_return_address(0), &(uintptr_t){}, 1);
 }
 
 static void print_report(struct report_output *output)
@@ -120,7 +121,7 @@ static void print_report(struct report_output *output)
 }
 
 /* Each loaded copy of the library runs this; the first does the work. */
-__attribute__((destructor(101))) static void finish_session(void)
+[[gnu::destructor(101)]] static void finish_session(void)
 {
     if ((!session->has_stacks && !session->output) ||
         atomic_exchange(&session->finished_in, getpid()) == getpid())
@@ -170,6 +171,6 @@ bool session_write_profile(const char *path)
     bool is_written = fd >= 0 && write_table(fd);
     if (fd >= 0 && close(fd))
         is_written = false;
-    pthread_setcancelstate(cancellation, NULL);
+    pthread_setcancelstate(cancellation, nullptr);
     return is_written;
 }

@@ -12,15 +12,27 @@
 enum { SETS = 16 };
 
 /* A longer step is taken to lead to another stack. */
-#define LARGEST_FRAME (64 * KIB)
+constexpr size_t LARGEST_FRAME = 64 * KIB;
 
-PROCESS_WIDE struct stack_set snug_private_stack_sets[SETS];
+PROCESS_WIDE struct stack_set *_Atomic snug_private_stack_sets;
+
+/* Mapped at the first sample, so that only a profiled process has the address space to lock. */
+static struct stack_set *get_sets(void)
+{
+    size_t bytes = SNUG_ALIGN_UP(os_page_size(), SETS * sizeof(struct stack_set));
+    struct stack_set *sets = snug_private_stack_sets, *mapped = sets ? nullptr : os_map(0, bytes);
+    if (mapped && !atomic_compare_exchange_strong(&snug_private_stack_sets, &sets, mapped))
+        os_unmap(mapped, bytes);
+    return sets ? sets : mapped;
+}
 
 struct stack_set *stack_cache_claim(struct stack_key key)
 {
-    size_t index = (size_t)(profile_hash(key.caller, key.stack_pointer) >> 32) % SETS;
-    struct stack_set *set = &snug_private_stack_sets[index];
-    return atomic_exchange_explicit(&set->is_claimed, true, memory_order_acquire) ? NULL : set;
+    struct stack_set *set = get_sets();
+    if (!set)
+        return nullptr;
+    set += (size_t)(profile_hash(key.caller, key.stack_pointer) >> 32) % SETS;
+    return atomic_exchange_explicit(&set->is_claimed, true, memory_order_acquire) ? nullptr : set;
 }
 
 void stack_cache_release(struct stack_set *set)
@@ -29,8 +41,8 @@ void stack_cache_release(struct stack_set *set)
 }
 
 /* In another stack, that place may be a local variable, or one that was never set. */
-__attribute__((no_sanitize("address", "thread"))) static bool
-is_in_place(const struct cached_stack *stack, size_t frame)
+[[gnu::no_sanitize("address", "thread")]] static bool is_in_place(const struct cached_stack *stack,
+                                                                  size_t frame)
 {
     return *(const uintptr_t *)(stack->key.stack_pointer + stack->places[frame]) ==
            stack->returns[frame];
@@ -63,7 +75,7 @@ const struct cached_stack *stack_cache_find(const struct stack_set *set, struct 
         if (way->depth > 0 && memcmp(&way->key, &key, sizeof key) == 0 && is_readable(way) &&
             is_current(way))
             return way;
-    return NULL;
+    return nullptr;
 }
 
 struct cached_stack *stack_cache_start(struct stack_set *set, struct stack_key key)
@@ -85,5 +97,5 @@ struct cached_stack *stack_cache_add_frame(struct cached_stack *stack, uintptr_t
         is_in_place(stack, frame))
         return stack;
     stack->depth = 0;
-    return NULL;
+    return nullptr;
 }

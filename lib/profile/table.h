@@ -11,12 +11,11 @@
 #define SNUG_PROFILE_TABLE_H
 
 #include "profile/histogram.h"
-
-#include <stdbool.h>
+#include "profile/map.h"
 
 /* SNUG_PROFILE=table:SEGMENT joins the table of a command that watches a tree of processes. */
 #define PROFILE_JOIN_PREFIX "table:"
-#define PROFILE_MAGIC UINT64_C(0x0166727067756e73) /* the top byte is the version */
+#define PROFILE_MAGIC UINT64_C(0x0266727067756e73) /* the top byte is the version */
 
 enum {
     PROFILE_DEFAULT_INTERVAL = 1 << 20,
@@ -81,10 +80,17 @@ struct profile_process {
 
 /* A loaded file. */
 struct profile_module {
+    uint32_t shape; /* stands in for a build ID: profile_add_to_shape of each segment, from 0 */
     uint8_t build_id_bytes;
     uint8_t build_id[PROFILE_LONGEST_BUILD_ID];
     char path[];
 };
+
+/* A change to a program's code nearly always moves or resizes one of its segments. */
+static inline uint32_t profile_add_to_shape(uint32_t shape, uint64_t address, uint64_t bytes)
+{
+    return (uint32_t)profile_hash(profile_hash(shape, address), bytes);
+}
 
 /* `address` is inside a call instruction, as the module's file numbers it. */
 struct profile_frame {

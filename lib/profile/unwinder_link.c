@@ -1,9 +1,35 @@
-/* Draws a private copy of the compiler's unwinder into the shared libraries. A static link leaves
- * this file out, since nothing names it. So does musl, whose compiler may be a wrapper around one
- * with an unwinder for glibc. */
-#include <stdint.h> /* defines __GLIBC__, where that is the C library */
+/* Draws a private copy of the compiler's unwinder into the shared libraries, and keeps it from the
+ * dynamic linker's lock. A static link leaves this file out, since nothing names it. */
+#include "profile/object.h"
+
+#include <snug/thread_local.h>
 #include <unwind.h>
 
+/* musl's compiler may be a wrapper around one with an unwinder for glibc. */
 #ifdef __GLIBC__
-__attribute__((used)) static __typeof__(_Unwind_Backtrace) *const unwinder = _Unwind_Backtrace;
+[[gnu::used]] static typeof(_Unwind_Backtrace) *const unwinder = _Unwind_Backtrace;
 #endif
+
+/* A libgcc that was built for a glibc before 2.35 looks for each frame's file with dl_iterate_phdr,
+ * under that lock. The linker's --wrap sends its calls here, where it is shown only that file. The
+ * real functions are weak for a link that takes the whole static library and wraps nothing. */
+[[gnu::weak]] const void *__real__Unwind_Find_FDE(void *address, void *bases);
+[[gnu::weak]] int __real_dl_iterate_phdr(object_visitor *visit, void *argument);
+typeof(__real__Unwind_Find_FDE) __wrap__Unwind_Find_FDE;
+typeof(__real_dl_iterate_phdr) __wrap_dl_iterate_phdr;
+
+static SNUG_THREAD_LOCAL void *sought;
+
+const void *__wrap__Unwind_Find_FDE(void *address, void *bases)
+{
+    sought = address;
+    const void *entry = __real__Unwind_Find_FDE(address, bases);
+    sought = nullptr;
+    return entry;
+}
+
+int __wrap_dl_iterate_phdr(object_visitor *visit, void *argument)
+{
+    return OBJECT_TAKES_NO_LOCK && sought ? object_iterate((uintptr_t)sought, visit, argument)
+                                          : __real_dl_iterate_phdr(visit, argument);
+}

@@ -93,9 +93,18 @@ static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t count)
     return hash;
 }
 
+static uint32_t shape_of(const struct loaded_object *object)
+{
+    uint32_t shape = 0;
+    for (size_t i = 0; !object->build_id && i < object->segment_count; i++)
+        shape =
+            profile_add_to_shape(shape, object->segments[i].p_vaddr, object->segments[i].p_memsz);
+    return shape;
+}
+
 /* Apart, so that only a new module takes a path's worth of the program's stack. */
-__attribute__((noinline)) static uint32_t
-add_module(struct table_writer *writer, const struct loaded_object *object, uint64_t hash)
+[[gnu::noinline]] static uint32_t add_module(struct table_writer *writer,
+                                             const struct loaded_object *object, uint64_t hash)
 {
     char path[PATH_MAX];
     uint32_t offset;
@@ -105,7 +114,8 @@ add_module(struct table_writer *writer, const struct loaded_object *object, uint
     if (!module)
         return 0;
     memcpy(module->path, path, path_bytes);
-    if (object->build_id && object->build_id_bytes <= sizeof module->build_id) {
+    module->shape = shape_of(object);
+    if (object->build_id) {
         module->build_id_bytes = (uint8_t)object->build_id_bytes;
         memcpy(module->build_id, object->build_id, object->build_id_bytes);
     }
@@ -115,7 +125,8 @@ add_module(struct table_writer *writer, const struct loaded_object *object, uint
 /* By name and build, since another library may be loaded where this one was. */
 uint32_t writer_module(struct table_writer *writer, const struct loaded_object *object)
 {
-    uint64_t hash = hash_bytes(UINT64_MAX, object->build_id, object->build_id_bytes);
+    uint64_t hash =
+        hash_bytes(~(uint64_t)shape_of(object), object->build_id, object->build_id_bytes);
     hash = object->name ? hash_bytes(hash, object->name, strlen(object->name)) : hash;
     uint32_t offset = find_record(writer, hash);
     return offset ? offset : add_module(writer, object, hash);
@@ -127,7 +138,7 @@ uint32_t writer_site(struct table_writer *writer, const struct call_stack *stack
     uint64_t hash = hash_bytes(profile_hash(0, align), stack->frames, frame_bytes);
     uint32_t offset = find_record(writer, hash);
     struct profile_site *site =
-        offset ? NULL : add_record(writer, hash, sizeof *site + frame_bytes, &offset);
+        offset ? nullptr : add_record(writer, hash, sizeof *site + frame_bytes, &offset);
     if (site) {
         site->align = align;
         site->depth = (uint32_t)stack->depth;
@@ -149,7 +160,7 @@ static void copy_records(struct table_writer *writer, const struct profile_table
     writer->process = process;
     describe_process(writer);
     process->latest = process->near_peak = memory;
-    for (struct profile_site *site = NULL; (site = profile_next_site(table, process, site));)
+    for (struct profile_site *site = nullptr; (site = profile_next_site(table, process, site));)
         memset(site, 0, offsetof(struct profile_site, align));
     table->used = writer->end;
     table->has_overflowed = parents->has_overflowed;
@@ -165,7 +176,7 @@ bool writer_leave_parent(struct table_writer *writer)
     if (parents && !parents->is_for_tree) {
         struct profile_options options = {parents->interval, parents->has_stacks,
                                           parents->has_histogram, false};
-        writer->table = profile_table_create(options, options.has_stacks ? &(int){0} : NULL);
+        writer->table = profile_table_create(options, options.has_stacks ? &(int){} : nullptr);
         inherits = writer->table && options.has_stacks;
         if (inherits)
             copy_records(writer, parents);

@@ -23,7 +23,7 @@ Test(quantity, reads_sizes_as_people_type_them)
 
 Test(quantity, lists_keep_order_and_drop_repeats)
 {
-    struct quantity_list list = {0};
+    struct quantity_list list = {};
     quantity_parse_list("", "64, 1k,16", QUANTITY_SIZE, &list);
     quantity_parse_list("", "1024,8", QUANTITY_SIZE, &list);
     cr_assert_eq(list.count, 4);
@@ -40,9 +40,9 @@ Test(sample, ignores_one_disturbed_run)
 
 Test(sample, claims_nothing_without_runs)
 {
-    cr_assert(isnan(sample_estimate(&(struct sample){0}).value));
+    cr_assert(isnan(sample_estimate(&(struct sample){}).value));
     cr_assert(isnan(sample_estimate(SAMPLE(7)).spread));
-    cr_assert(isnan(sample_ratio(SAMPLE(7), &(struct sample){0}).value));
+    cr_assert(isnan(sample_ratio(SAMPLE(7), &(struct sample){}).value));
 }
 
 Test(sample, ratios_cancel_drift)

@@ -128,8 +128,8 @@ check "closed standard streams stay closed and do no harm" works_with_closed_str
 check "other preloads stay" keeps_other_preloads
 check "a static program is named" warns_of "statically linked" -static
 check "a static position-independent program is named" warns_of "statically linked" -static-pie
-if build_program other -m32 <<<'int main(void) { return 0; }' 2>/dev/null; then
-    check "a 32-bit program is named" warns_of "a 32-bit program" -m32
+if CC=$CC_32 build_program other <<<'int main(void) { return 0; }' 2>/dev/null; then
+    CC=$CC_32 check "a 32-bit program is named" warns_of "a 32-bit program"
 fi
 check "a missing program is status 127" refuses 127 "'no such program'" "$snug" run 'no such program'
 check "a missing command is refused" refuses 2 "missing the command" "$snug" run --report

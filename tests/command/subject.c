@@ -29,18 +29,18 @@ static void allocate_on_threads(void)
 {
     pthread_t threads[THREADS];
     for (int i = 0; i < THREADS; i++)
-        pthread_create(&threads[i], NULL, allocate, NULL);
+        pthread_create(&threads[i], nullptr, allocate, nullptr);
     for (int i = 0; i < THREADS; i++)
-        pthread_join(threads[i], NULL);
+        pthread_join(threads[i], nullptr);
 }
 
 static void allocate_in_child(void)
 {
     if (!fork()) {
-        allocate(NULL);
+        allocate(nullptr);
         exit(EXIT_SUCCESS);
     }
-    wait(NULL);
+    wait(nullptr);
 }
 
 /* Every low descriptor, the standard ones too, comes to name this file. */
@@ -71,7 +71,7 @@ static void await_signal(void)
     sigset_t all;
     sigfillset(&all);
     sigdelset(&all, SIGCONT);
-    sigprocmask(SIG_BLOCK, &all, NULL);
+    sigprocmask(SIG_BLOCK, &all, nullptr);
     printf("%d\n", getpid());
     fflush(stdout);
     int number;
@@ -83,7 +83,7 @@ int main(int argc, char **argv)
 {
     for (char **step = argv + 1; step < argv + argc; step++) {
         if (!strcmp(*step, "allocate"))
-            allocate(NULL);
+            allocate(nullptr);
         else if (!strcmp(*step, "threads"))
             allocate_on_threads();
         else if (!strcmp(*step, "fork"))

@@ -2,6 +2,7 @@
  * It refuses alignments above 4 KiB, so that there is something for a peer to fail. */
 #include <errno.h>
 #include <snug/align.h>
+#include <stdckdint.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -9,11 +10,11 @@ enum { HEADER = 64, MOST_ALIGN = 4096, CHUNK = 1 << 30 };
 
 int posix_memalign(void **block, size_t align, size_t size)
 {
-    static _Thread_local char *next, *end;
+    static thread_local char *next, *end;
     if (align > MOST_ALIGN || size > CHUNK / 2)
         return ENOMEM;
     if ((size_t)(end - next) < HEADER + align + size) {
-        char *chunk = mmap(NULL, CHUNK, PROT_READ | PROT_WRITE,
+        char *chunk = mmap(nullptr, CHUNK, PROT_READ | PROT_WRITE,
                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
         if (chunk == MAP_FAILED)
             return ENOMEM;
@@ -31,7 +32,7 @@ int posix_memalign(void **block, size_t align, size_t size)
 void *aligned_alloc(size_t align, size_t size)
 {
     void *block;
-    return posix_memalign(&block, align, size) ? NULL : block;
+    return posix_memalign(&block, align, size) ? nullptr : block;
 }
 
 void *malloc(size_t size)
@@ -42,7 +43,7 @@ void *malloc(size_t size)
 void *calloc(size_t count, size_t size)
 {
     size_t bytes;
-    return __builtin_mul_overflow(count, size, &bytes) ? NULL : aligned_alloc(16, bytes);
+    return ckd_mul(&bytes, count, size) ? nullptr : aligned_alloc(16, bytes);
 }
 
 size_t malloc_usable_size(void *block)
@@ -57,7 +58,6 @@ void *realloc(void *old, size_t size)
     return block && old ? memcpy(block, old, kept < size ? kept : size) : block;
 }
 
-void free(void *block)
+void free([[maybe_unused]] void *block)
 {
-    (void)block;
 }

@@ -5,15 +5,15 @@
 
 #define TOP_BIT (SIZE_MAX / 2 + 1)
 
-_Static_assert(SNUG_ALIGN_UP(16, 1) == 16 && SNUG_ALIGN_UP(16, 16) == 16, "rounds up");
-_Static_assert(SNUG_ALIGN_UP(16, 0) == 0 && SNUG_ALIGN_DOWN(16, 31) == 16, "rounds down");
-_Static_assert(SNUG_PADDING(8, 13) == 3 && SNUG_PADDING(8, 16) == 0, "pads");
-_Static_assert(SNUG_IS_ALIGNED(4, 12) && !SNUG_IS_ALIGNED(8, 12), "tests alignment");
-_Static_assert(!SNUG_IS_POWER_OF_TWO(0) && !SNUG_IS_POWER_OF_TWO(24), "rejects non-powers");
-_Static_assert(SNUG_IS_POWER_OF_TWO(SNUG_CACHE_LINE) && SNUG_CACHE_LINE >= 32, "a cache line");
+static_assert(SNUG_ALIGN_UP(16, 1) == 16 && SNUG_ALIGN_UP(16, 16) == 16, "rounds up");
+static_assert(SNUG_ALIGN_UP(16, 0) == 0 && SNUG_ALIGN_DOWN(16, 31) == 16, "rounds down");
+static_assert(SNUG_PADDING(8, 13) == 3 && SNUG_PADDING(8, 16) == 0, "pads");
+static_assert(SNUG_IS_ALIGNED(4, 12) && !SNUG_IS_ALIGNED(8, 12), "tests alignment");
+static_assert(!SNUG_IS_POWER_OF_TWO(0) && !SNUG_IS_POWER_OF_TWO(24), "rejects non-powers");
+static_assert(SNUG_IS_POWER_OF_TWO(SNUG_CACHE_LINE) && SNUG_CACHE_LINE >= 32, "a cache line");
 /* The classic `& ~(align - 1)` clears the top half here. */
-_Static_assert(SNUG_ALIGN_UP(16U, 0x100000001ULL) == 0x100000010ULL, "keeps the wider type");
-_Static_assert(SNUG_ALIGN_DOWN(16U, 0x10000001fULL) == 0x100000010ULL, "keeps the wider type");
+static_assert(SNUG_ALIGN_UP(16U, 0x100000001ULL) == 0x100000010ULL, "keeps the wider type");
+static_assert(SNUG_ALIGN_DOWN(16U, 0x10000001fULL) == 0x100000010ULL, "keeps the wider type");
 
 Test(align, recognises_powers_of_two)
 {
@@ -40,7 +40,7 @@ static void check_rounding(size_t align, size_t size)
     cr_assert(snug_padding(align, size) == padding);
     cr_assert(snug_is_aligned(align, size) == (padding == 0));
 
-    cr_assert(snug_pointer_align_up(align, pointer) == (fits ? (void *)up : NULL));
+    cr_assert(snug_pointer_align_up(align, pointer) == (fits ? (void *)up : nullptr));
     cr_assert(snug_pointer_align_down(align, pointer) == (void *)down);
     cr_assert(snug_pointer_padding(align, pointer) == padding);
     cr_assert(snug_pointer_is_aligned(align, pointer) == (padding == 0));
@@ -64,7 +64,7 @@ Test(align, refuses_to_round_up_to_a_non_power)
     for (size_t i = 0; i < sizeof aligns / sizeof *aligns; i++) {
         size_t rounded = 7;
         cr_assert(!snug_align_up(aligns[i], 48, &rounded) && rounded == 7, "%zu", aligns[i]);
-        cr_assert(snug_pointer_align_up(aligns[i], &rounded) == NULL, "%zu", aligns[i]);
+        cr_assert(snug_pointer_align_up(aligns[i], &rounded) == nullptr, "%zu", aligns[i]);
     }
 }
 
@@ -79,8 +79,8 @@ Test(align, finds_the_alignment_of_a_size)
 #define CHECK_ACCESS(suffix, type, sample, offset)                                                 \
     do {                                                                                           \
         type value = sample;                                                                       \
-        unsigned char actual[32] = {0};                                                            \
-        unsigned char expected[32] = {0};                                                          \
+        unsigned char actual[32] = {};                                                             \
+        unsigned char expected[32] = {};                                                           \
         memcpy(expected + (offset), &value, sizeof value);                                         \
         snug_store_##suffix(actual + (offset), value);                                             \
         cr_assert(memcmp(actual, expected, sizeof actual) == 0);                                   \

@@ -13,14 +13,14 @@ static const size_t sizes[] = {1, 48, 1024, 1025, 9000, 70000, 600 * KIB, 3 * MI
 static unsigned char *filled(size_t align, size_t size, int value)
 {
     unsigned char *block = snug_aligned_alloc(align, size);
-    cr_assert(block != NULL);
+    cr_assert(block != nullptr);
     return memset(block, value, snug_size(block));
 }
 
 Test(blocks, size_zero_gets_a_block_of_its_own)
 {
     void *blocks[] = {snug_malloc(0), snug_calloc(0, 8), snug_calloc(SIZE_MAX, 0),
-                      snug_realloc(NULL, 0), snug_aligned_alloc(16, 0)};
+                      snug_realloc(nullptr, 0), snug_aligned_alloc(16, 0)};
     for (size_t i = 0; i < COUNT(blocks); i++)
         cr_assert(snug_size(blocks[i]) == 16, "call %zu", i);
     cr_assert(snug_stats().live_bytes == 16 * COUNT(blocks));
@@ -35,7 +35,7 @@ Test(blocks, calloc_clears_memory_that_was_used)
                 if (trimmed)
                     snug_trim();
                 void *block = snug_aligned_calloc(align, sizes[i], 1);
-                cr_assert(block != NULL && (uintptr_t)block % align == 0);
+                cr_assert(block != nullptr && (uintptr_t)block % align == 0);
                 cr_assert(bytes_are(block, snug_size(block), 0), "%zu at %zu", sizes[i], align);
                 snug_free(block);
             }
@@ -81,20 +81,20 @@ Test(blocks, shrinking_by_realloc_gives_the_room_up)
 
 Test(blocks, realloc_to_zero_frees)
 {
-    cr_assert(snug_realloc(snug_malloc(100), 0) == NULL);
+    cr_assert(snug_realloc(snug_malloc(100), 0) == nullptr);
     cr_assert(snug_stats().live_bytes == 0);
 }
 
 Test(blocks, aligned_realloc_keeps_the_alignment_as_a_block_grows_and_shrinks)
 {
     for (size_t align = 32; align <= 8 * MIB; align *= 8) {
-        unsigned char *block = snug_aligned_realloc(NULL, align, 40);
+        unsigned char *block = snug_aligned_realloc(nullptr, align, 40);
         memset(block, 7, 40);
         size_t size = 40;
         for (int step = 0; step < 24; step++) {
             size = step < 12 ? size * 3 : size / 3;
             block = snug_aligned_realloc(block, align, size);
-            cr_assert(block != NULL && (uintptr_t)block % align == 0, "%zu at %zu", size, align);
+            cr_assert(block != nullptr && (uintptr_t)block % align == 0, "%zu at %zu", size, align);
             cr_assert(snug_size(block) >= size && bytes_are(block, 40, 7));
         }
         snug_free(block);
@@ -126,11 +126,11 @@ Test(blocks, resize_uses_the_slack_and_always_shrinks)
 
 Test(blocks, size_is_zero_for_memory_that_is_not_the_heaps)
 {
-    static _Alignas(64) char global[64];
-    _Alignas(64) char local[64];
+    static alignas(64) char global[64];
+    alignas(64) char local[64];
     void *from_libc = malloc(64);
-    void *sealed = mmap(NULL, MIB, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    const void *pointers[] = {NULL, global, local, from_libc, sealed, (void *)-16, (void *)-1};
+    void *sealed = mmap(nullptr, MIB, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    const void *pointers[] = {nullptr, global, local, from_libc, sealed, (void *)-16, (void *)-1};
 
     for (int warm = 0; warm < 2; warm++) {
         for (size_t i = 0; i < COUNT(pointers); i++)
@@ -168,9 +168,9 @@ Test(blocks, size_is_zero_inside_a_block)
 /* The first release starts on a page that was never used. */
 Test(blocks, calloc_is_zero_all_around_the_first_pages_to_go_back)
 {
-    cr_assert(snug_malloc(4 * MIB) != NULL);
+    cr_assert(snug_malloc(4 * MIB) != nullptr);
     void *used = filled(256 * KIB, 256 * KIB, 0xa5);
-    cr_assert(snug_aligned_alloc(MIB, MIB) != NULL);
+    cr_assert(snug_aligned_alloc(MIB, MIB) != nullptr);
     snug_free(used);
     snug_trim();
     for (int round = 0; round < 64; round++)

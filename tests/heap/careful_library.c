@@ -14,7 +14,7 @@ void careful_library_unlock(void)
     pthread_mutex_unlock(&mutex);
 }
 
-__attribute__((constructor)) static void guard_fork(void)
+[[gnu::constructor]] static void guard_fork(void)
 {
     pthread_atfork(careful_library_lock, careful_library_unlock, careful_library_unlock);
 }

@@ -42,7 +42,7 @@ static bool is_snugs(void *block, size_t align, size_t size)
 Test(family, every_function_takes_from_the_one_heap)
 {
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    void *posix = NULL;
+    void *posix = nullptr;
     cr_assert(posix_memalign(&posix, 256, 100) == 0);
     const struct {
         void *block;
@@ -51,8 +51,8 @@ Test(family, every_function_takes_from_the_one_heap)
     } results[] = {
         {malloc(1), 16, 1},
         {calloc(10, 10), 16, 100},
-        {realloc(NULL, 100), 16, 100},
-        {reallocarray(NULL, 10, 10), 16, 100},
+        {realloc(nullptr, 100), 16, 100},
+        {reallocarray(nullptr, 10, 10), 16, 100},
         {aligned_alloc(256, 100), 256, 100},
         {memalign(256, 100), 256, 100},
         {posix, 256, 100},
@@ -77,9 +77,9 @@ Test(family, every_function_takes_from_the_one_heap)
 Test(family, the_c_library_itself_allocates_from_snug)
 {
     char *copy = strdup("text");
-    char *printed = NULL;
+    char *printed = nullptr;
     cr_assert(asprintf(&printed, "%300s", "text") == 300);
-    char *directory = getcwd(NULL, 0);
+    char *directory = getcwd(nullptr, 0);
     cr_assert(is_snugs(copy, 16, 5) && is_snugs(printed, 16, 301) && is_snugs(directory, 16, 2));
     free(copy);
     free(printed);
@@ -88,22 +88,22 @@ Test(family, the_c_library_itself_allocates_from_snug)
 
 Test(family, null_and_zero)
 {
-    free(NULL);
-    cr_assert(malloc_usable_size(NULL) == 0);
-    void *posix = NULL;
+    free(nullptr);
+    cr_assert(malloc_usable_size(nullptr) == 0);
+    void *posix = nullptr;
     cr_assert(posix_memalign(&posix, 64, 0) == 0);
     /* NOLINTBEGIN(clang-analyzer-optin.portability.UnixAPI) */
     void *blocks[] = {malloc(0), calloc(0, 0), aligned_alloc(64, 0), memalign(64, 0),
-                      valloc(0), pvalloc(0),   realloc(NULL, 0),     posix};
+                      valloc(0), pvalloc(0),   realloc(nullptr, 0),  posix};
     for (size_t i = 0; i < COUNT(blocks); i++) {
         cr_assert(is_snugs(blocks[i], 16, 1), "call %zu", i);
         errno = 0;
-        cr_assert(realloc(blocks[i], 0) == NULL && errno == 0);
+        cr_assert(realloc(blocks[i], 0) == nullptr && errno == 0);
     }
     /* NOLINTEND(clang-analyzer-optin.portability.UnixAPI) */
 }
 
-#define FAILS_WITH(error, call) (errno = 0, (call) == NULL && errno == (error))
+#define FAILS_WITH(error, call) (errno = 0, (call) == nullptr && errno == (error))
 
 /* NOLINTBEGIN(clang-analyzer-unix.Malloc): these calls fail, so nothing leaks */
 Test(family, every_failure_sets_errno)
@@ -171,9 +171,9 @@ Test(family, free_keeps_errno)
 
 Test(family, sized_frees_take_null_zero_and_a_size_from_another_class)
 {
-    free_sized(NULL, 0);
-    free_sized(NULL, 100);
-    free_aligned_sized(NULL, 64, 100);
+    free_sized(nullptr, 0);
+    free_sized(nullptr, 100);
+    free_aligned_sized(nullptr, 64, 100);
     size_t live = snug_stats().live_bytes;
     free_sized(snug_malloc(0), 0);
     free_aligned_sized(aligned_alloc(4096, 0), 4096, 0);

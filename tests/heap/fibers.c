@@ -32,7 +32,7 @@ static void allocate_for_ever(void)
 /* The fiber must get the block that is on top of this thread's cache. */
 static void *carry(void *argument)
 {
-    void *top = NULL;
+    void *top = nullptr;
     for (int i = 0; i < 4; i++)
         snug_free(top = snug_malloc(sizeof(struct node)));
     swapcontext(&carrier, &fiber);
@@ -48,7 +48,7 @@ Test(fibers, use_the_cache_of_the_thread_that_carries_them)
     fiber.uc_stack = (stack_t){.ss_sp = stack, .ss_size = sizeof stack};
     makecontext(&fiber, allocate_for_ever, 0);
     for (int round = 0; round < 10; round++) {
-        carry(NULL);
-        thread_join(thread_start(carry, NULL));
+        carry(nullptr);
+        thread_join(thread_start(carry, nullptr));
     }
 }

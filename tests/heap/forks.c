@@ -18,13 +18,13 @@ static void *run_model(void *seed)
     struct model model = {.largest = 3 * MIB};
     model_run(&model, (uintptr_t)seed, 100);
     model_clear(&model);
-    return NULL;
+    return nullptr;
 }
 
 static void *churn_small_blocks(void *argument)
 {
     uint64_t seed = (uintptr_t)argument;
-    void *blocks[3000] = {0};
+    void *blocks[3000] = {};
     while (!stop) {
         size_t size = random_size(&seed, 2 * KIB);
         for (size_t i = 0; i < COUNT(blocks); i++)
@@ -32,14 +32,14 @@ static void *churn_small_blocks(void *argument)
         for (size_t i = 0; i < COUNT(blocks); i++)
             free(blocks[i]);
     }
-    return NULL;
+    return nullptr;
 }
 
 static void *start_and_end_threads(void *argument)
 {
     for (uintptr_t seed = (uintptr_t)argument; !stop; seed++)
         thread_join(thread_start(run_model, (void *)seed));
-    return NULL;
+    return nullptr;
 }
 
 /* stdio allocates while it holds locks that fork also takes. */
@@ -47,8 +47,8 @@ static void *allocate_under_stdio_locks(void *argument)
 {
     while (!stop) {
         FILE *file = fopen("/dev/null", "w");
-        REQUIRE(file != NULL && fputs("text", file) >= 0);
-        fflush(NULL);
+        REQUIRE(file != nullptr && fputs("text", file) >= 0);
+        fflush(nullptr);
         fclose(file);
         snug_trim();
     }
@@ -99,7 +99,7 @@ static void fork_against(void *(*lock_holder)(void *))
 {
     sem_init(&lock_is_held, 0, 0);
     alarm(120);
-    pthread_t thread = thread_start(lock_holder, NULL);
+    pthread_t thread = thread_start(lock_holder, nullptr);
     sem_wait(&lock_is_held);
     pid_t child = fork();
     if (child == 0)
@@ -123,10 +123,9 @@ Test(forks, a_thread_may_allocate_under_a_lock_that_a_librarys_fork_handler_take
 
 /* Other C libraries give a replacement malloc no way to take their stream locks first. */
 #ifdef __GLIBC__
-static ssize_t allocate_in_write(void *cookie, const char *bytes, size_t size)
+static ssize_t allocate_in_write([[maybe_unused]] void *cookie, [[maybe_unused]] const char *bytes,
+                                 size_t size)
 {
-    (void)cookie;
-    (void)bytes;
     allocate_once_fork_waits();
     return (ssize_t)size;
 }
@@ -134,9 +133,9 @@ static ssize_t allocate_in_write(void *cookie, const char *bytes, size_t size)
 /* Stands for a getline that grows its buffer while another thread's fflush(NULL) waits for it. */
 static void *allocate_in_flush(void *argument)
 {
-    FILE *stream = fopencookie(NULL, "w", (cookie_io_functions_t){.write = allocate_in_write});
+    FILE *stream = fopencookie(nullptr, "w", (cookie_io_functions_t){.write = allocate_in_write});
     fputs("text", stream);
-    fflush(NULL);
+    fflush(nullptr);
     fclose(stream);
     return argument;
 }

@@ -13,7 +13,7 @@
 enum { REGISTRATIONS = 70 };
 
 static void *earliest_block;
-static _Thread_local int handler_calls;
+static thread_local int handler_calls;
 
 static void allocate_at_every_tier(void)
 {
@@ -33,12 +33,12 @@ static void do_nothing(void)
 
 static void run_before_any_constructor(void)
 {
-    free(NULL);
+    free(nullptr);
     pthread_atfork(allocate_at_every_tier, allocate_at_every_tier, allocate_at_every_tier);
     for (int i = 0; i < REGISTRATIONS; i++) {
         pthread_key_t key;
-        REQUIRE(pthread_key_create(&key, NULL) == 0);
-        REQUIRE(pthread_atfork(do_nothing, NULL, NULL) == 0 && atexit(do_nothing) == 0);
+        REQUIRE(pthread_key_create(&key, nullptr) == 0);
+        REQUIRE(pthread_atfork(do_nothing, nullptr, nullptr) == 0 && atexit(do_nothing) == 0);
     }
     earliest_block = calloc(1, 100);
     allocate_at_every_tier();
@@ -46,13 +46,13 @@ static void run_before_any_constructor(void)
 
 /* musl runs no .preinit_array; the earliest constructor is the closest it has. */
 #ifdef __GLIBC__
-__attribute__((section(".preinit_array"), used))
+[[gnu::section(".preinit_array"), gnu::used]]
 #else
-__attribute__((section(".init_array.00000"), used))
+[[gnu::section(".init_array.00000"), gnu::used]]
 #endif
 static void (*const earliest_call)(void) = run_before_any_constructor;
 
-__attribute__((destructor(101))) static void run_after_other_destructors(void)
+[[gnu::destructor(101)]] static void run_after_other_destructors(void)
 {
     free(earliest_block);
     allocate_at_every_tier();
@@ -82,7 +82,7 @@ static void *fork_and_wait(void *argument)
 Test(lifetime, fork_handlers_older_and_newer_than_the_heaps_may_allocate)
 {
     pthread_atfork(allocate_at_every_tier, allocate_at_every_tier, allocate_at_every_tier);
-    thread_join(thread_start(fork_and_wait, NULL));
+    thread_join(thread_start(fork_and_wait, nullptr));
     cr_assert(snug_check());
 }
 
@@ -90,7 +90,7 @@ Test(lifetime, the_c_library_may_allocate_to_hold_the_heaps_thread_key)
 {
     size_t threads = snug_stats().threads;
     for (int round = 0; round < 20; round++)
-        thread_join(thread_start(allocate_on_thread, NULL));
+        thread_join(thread_start(allocate_on_thread, nullptr));
     cr_assert(snug_stats().threads <= threads && snug_check());
 }
 
@@ -119,7 +119,7 @@ Test(lifetime, a_threads_first_call_may_come_from_its_last_destructor)
     pthread_key_create(&late_key, allocate_in_the_last_round);
     size_t mapped = snug_stats().mapped_bytes;
     for (int round = 0; round < 500; round++)
-        thread_join(thread_start(set_late_key, NULL));
+        thread_join(thread_start(set_late_key, nullptr));
     snug_trim();
     cr_assert(snug_check());
     cr_assert(snug_stats().mapped_bytes < mapped + 16 * MIB, "%zu", snug_stats().mapped_bytes);
@@ -136,9 +136,9 @@ Test(lifetime, a_thread_does_not_inherit_the_cache_of_one_that_allocated_too_lat
     pthread_key_create(&late_key, allocate_in_the_last_round);
     size_t threads = snug_stats().threads;
     for (int round = 0; round < 50; round++) {
-        thread_join(thread_start(set_late_key, NULL));
+        thread_join(thread_start(set_late_key, nullptr));
         snug_trim();
-        thread_join(thread_start(return_at_once, NULL));
+        thread_join(thread_start(return_at_once, nullptr));
     }
     snug_trim();
     cr_assert(snug_check() && snug_stats().threads <= threads + 2, "%zu", snug_stats().threads);

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #define TOP_BIT ((size_t)PTRDIFF_MAX + 1)
-#define FAILS_WITH(error, call) (errno = 0, (call) == NULL && errno == (error))
+#define FAILS_WITH(error, call) (errno = 0, (call) == nullptr && errno == (error))
 
 static const size_t victim_sizes[] = {100, 100 * KIB, 20 * MIB};
 static void *victims[COUNT(victim_sizes)];

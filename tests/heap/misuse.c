@@ -19,9 +19,8 @@ enum { ABORTED = 99 };
 static const size_t sizes[] = {16, 48, 1024, 5000, 40000, 200 * KIB, 2 * MIB};
 
 /* As a crash handler might, this takes every lock of the heap's. */
-static void exit_as_aborted(int signal)
+static void exit_as_aborted([[maybe_unused]] int signal)
 {
-    (void)signal;
     alarm(60);
     snug_stats(); /* NOLINT(bugprone-signal-handler) */
     _exit(ABORTED);
@@ -36,7 +35,7 @@ static void *do_nothing(void *argument)
 static int run_in_child(void (*misuse)(void *), void *address, char output[static 200])
 {
     int ends[2];
-    thread_join(thread_start(do_nothing, NULL)); /* or the heap would skip its locks */
+    thread_join(thread_start(do_nothing, nullptr)); /* or the heap would skip its locks */
     cr_assert(pipe(ends) == 0);
     pid_t child = fork();
     if (child == 0) {
@@ -74,7 +73,7 @@ static void expect_stop(const char *fault, void (*misuse)(void *), void *address
 static void expect_double_free_at_each_size(void (*misuse)(void *))
 {
     for (size_t i = 0; i < COUNT(sizes); i++) {
-        cr_assert(snug_malloc(sizes[i]) != NULL);
+        cr_assert(snug_malloc(sizes[i]) != nullptr);
         expect_stop(DOUBLE_FREE, misuse, snug_malloc(sizes[i]));
     }
 }
@@ -110,7 +109,7 @@ Test(misuse, double_free_after_many_other_frees)
 static void *free_on_thread(void *block)
 {
     snug_free(block);
-    return NULL;
+    return nullptr;
 }
 
 static void free_here_then_elsewhere(void *block)
@@ -139,7 +138,7 @@ static void *free_many_on_thread(void *blocks)
 {
     for (size_t i = 0; i < 200; i++)
         snug_free(((void **)blocks)[i]);
-    return NULL;
+    return nullptr;
 }
 
 static void free_amid_others_elsewhere_then_here(void *block)
@@ -238,15 +237,15 @@ static void expect_every_call_to_stop(const char *fault, void *address)
 
 Test(misuse, foreign_pointer)
 {
-    static _Alignas(64) char global[64];
-    _Alignas(64) char local[64];
-    void *sealed = mmap(NULL, MIB, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    static alignas(64) char global[64];
+    alignas(64) char local[64];
+    void *sealed = mmap(nullptr, MIB, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     void *pointers[] = {global, local, sealed, (void *)16, (void *)-16};
 
     for (int warm = 0; warm < 2; warm++) {
         for (size_t i = 0; i < COUNT(pointers); i++)
             expect_every_call_to_stop(FOREIGN, pointers[i]);
-        cr_assert(snug_malloc(64) != NULL);
+        cr_assert(snug_malloc(64) != nullptr);
     }
 }
 
@@ -307,9 +306,9 @@ static void link_freed_blocks_to(void *live)
 
 static void zero_freed_blocks(void *live)
 {
-    scribble_on_freed_blocks(snug_size(live), NULL);
+    scribble_on_freed_blocks(snug_size(live), nullptr);
     for (int i = 0; i < 8000; i++)
-        REQUIRE(snug_malloc(snug_size(live)) != NULL);
+        REQUIRE(snug_malloc(snug_size(live)) != nullptr);
 }
 
 static void expect_corruption_is_seen(void (*misuse)(void *))
@@ -363,7 +362,7 @@ static void *churn(void *argument)
 /* Whatever marks a free block, a program's own data will one day look the same. */
 Test(misuse, a_live_block_that_looks_free_is_no_misuse)
 {
-    pthread_t thread = thread_start(churn, NULL);
+    pthread_t thread = thread_start(churn, nullptr);
     size_t forged = 0;
     for (int round = 0; round < 20000; round++) {
         char when_free[64];

@@ -1,7 +1,8 @@
 // C++'s new and delete, from a library that does not link the C++ runtime.
+#include <cstdint> // first, since Criterion uses SIZE_MAX without it
+
 #include <criterion/criterion.h>
 
-#include <cstdint>
 #include <new>
 #include <snug.h>
 #include <string>

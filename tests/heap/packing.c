@@ -57,7 +57,7 @@ Test(packing, arrays_that_ask_for_little_alignment_start_in_different_cache_sets
     const size_t sizes[] = {4096, 16384, 40000, 65536, 100000, 1000000, MIB, 8 * MIB};
     for (size_t align = 16; align <= 64; align *= 4) {
         for (size_t which = 0; which < COUNT(sizes); which++) {
-            size_t in_set[64] = {0};
+            size_t in_set[64] = {};
             for (int i = 0; i < 32; i++) {
                 uintptr_t array = (uintptr_t)snug_aligned_alloc(align, sizes[which]);
                 cr_assert(array % align == 0 && ++in_set[array / 64 % 64] <= 8, "%zu",
@@ -69,7 +69,7 @@ Test(packing, arrays_that_ask_for_little_alignment_start_in_different_cache_sets
 
 static snug_class_usage usage_of_class(size_t size, size_t align)
 {
-    snug_class_usage usage = {0};
+    snug_class_usage usage = {};
     for (size_t index = 0; usage.block_size != size || usage.alignment != align; index++)
         cr_assert(snug_get_class_usage(index, &usage, sizeof usage), "%zu at %zu", size, align);
     return usage;
@@ -120,7 +120,7 @@ Test(packing, usage_counts_little_as_fragmented_once_every_block_is_free)
 Test(packing, usage_fills_a_shorter_or_a_longer_struct)
 {
     size_t words[16];
-    cr_assert(snug_malloc(100) != NULL);
+    cr_assert(snug_malloc(100) != nullptr);
     snug_get_usage(memset(words, 1, sizeof words), sizeof *words);
     cr_assert(words[0] == 112 && bytes_are(&words[1], sizeof *words, 1));
     snug_get_usage(memset(words, 1, sizeof words), sizeof words);

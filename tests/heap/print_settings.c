@@ -16,7 +16,7 @@ static uintptr_t address_bits;
 
 static void *noted(void *block)
 {
-    REQUIRE(block != NULL);
+    REQUIRE(block != nullptr);
     address_bits |= (uintptr_t)block;
     return block;
 }
@@ -50,13 +50,13 @@ static void print_huge_page_advice(void)
     noted(snug_malloc(64 * MIB));
     uintptr_t middle = (uintptr_t)snug_malloc(64 * MIB) + 32 * MIB;
     FILE *maps = fopen("/proc/self/smaps", "r");
-    REQUIRE(maps != NULL);
+    REQUIRE(maps != nullptr);
     bool inside = false;
     for (char line[512]; fgets(line, sizeof line, maps);) {
         char *rest;
         uintptr_t start = strtoul(line, &rest, 16);
         if (*rest == '-')
-            inside = start <= middle && middle < strtoul(rest + 1, NULL, 16);
+            inside = start <= middle && middle < strtoul(rest + 1, nullptr, 16);
         else if (inside && strncmp(line, "VmFlags:", 8) == 0)
             puts(strstr(line, " hg") ? "wanted" : strstr(line, " nh") ? "refused" : "unsaid");
     }
@@ -68,10 +68,10 @@ static void print_huge_page_use(void)
     for (size_t bytes = 0; bytes < 64 * MIB; bytes += 256)
         memset(snug_malloc(256), 1, 256);
     FILE *totals = fopen("/proc/self/smaps_rollup", "r");
-    REQUIRE(totals != NULL);
+    REQUIRE(totals != nullptr);
     for (char line[512]; fgets(line, sizeof line, totals);)
         if (strncmp(line, "AnonHugePages:", 14) == 0)
-            printf("%lu\n", strtoul(line + 14, NULL, 10));
+            printf("%lu\n", strtoul(line + 14, nullptr, 10));
     fclose(totals);
 }
 

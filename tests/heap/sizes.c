@@ -31,7 +31,7 @@ static void check_blocks(size_t align, size_t size)
     unsigned char *blocks[3];
     for (size_t i = 0; i < COUNT(blocks); i++) {
         blocks[i] = align == 1 ? snug_malloc(size) : snug_aligned_alloc(align, size);
-        cr_assert(blocks[i] != NULL, "%zu at %zu", size, align);
+        cr_assert(blocks[i] != nullptr, "%zu at %zu", size, align);
         cr_assert((uintptr_t)blocks[i] % align == 0 && (uintptr_t)blocks[i] % 16 == 0);
         cr_assert(snug_size(blocks[i]) == good, "%zu at %zu", size, align);
         blocks[i][0] = blocks[i][good - 1] = (unsigned char)i;
@@ -103,7 +103,7 @@ Test(sizes, alignment_has_no_limit)
 {
     size_t align = sizeof(void *) == 8 ? 4 * GIB : 256 * MIB;
     char *block = snug_aligned_alloc(align, 1);
-    cr_assert(block != NULL && (uintptr_t)block % align == 0);
+    cr_assert(block != nullptr && (uintptr_t)block % align == 0);
     check_price(align, 1, snug_size(block));
     snug_free(block);
 }
@@ -111,10 +111,10 @@ Test(sizes, alignment_has_no_limit)
 Test(sizes, new_takes_size_and_alignment_from_the_type)
 {
     struct line {
-        _Alignas(64) char bytes[65];
+        alignas(64) char bytes[65];
     };
     struct pages {
-        _Alignas(8192) char bytes[100000];
+        alignas(8192) char bytes[100000];
     };
     for (int round = 0; round < 100; round++) {
         char *byte = SNUG_NEW(char);
@@ -127,6 +127,6 @@ Test(sizes, new_takes_size_and_alignment_from_the_type)
         SNUG_DELETE(line);
         SNUG_DELETE(pages);
     }
-    SNUG_DELETE((struct line *)NULL);
+    SNUG_DELETE((struct line *)nullptr);
     cr_assert(snug_stats().live_bytes == 0);
 }

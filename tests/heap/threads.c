@@ -42,12 +42,12 @@ static void *run_each_model_in_turn(void *argument)
         pthread_barrier_wait(&round_end);
     }
     model_clear(&models[number]);
-    return NULL;
+    return nullptr;
 }
 
 Test(threads, pass_models_around)
 {
-    pthread_barrier_init(&round_end, NULL, THREADS);
+    pthread_barrier_init(&round_end, nullptr, THREADS);
     run_together(run_each_model_in_turn);
     check_nothing_is_left();
 }
@@ -73,7 +73,7 @@ static void *swap_blocks(void *argument)
             REQUIRE(snug_check() && snug_stats().mapped_bytes > 0);
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 Test(threads, free_each_others_blocks_while_trimming_and_checking)
@@ -84,12 +84,11 @@ Test(threads, free_each_others_blocks_while_trimming_and_checking)
     check_nothing_is_left();
 }
 
-static void *leave_blocks(void *argument)
+static void *leave_blocks([[maybe_unused]] void *argument)
 {
     void **blocks = snug_calloc(1000, sizeof *blocks);
     for (size_t i = 0; i < 1000; i++)
         blocks[i] = memset(snug_malloc(1 + i), (int)i, 1 + i);
-    (void)argument;
     return blocks;
 }
 
@@ -101,14 +100,14 @@ static void *free_left_blocks(void *argument)
         snug_free(blocks[i]);
     }
     snug_free(blocks);
-    return NULL;
+    return nullptr;
 }
 
 Test(threads, blocks_outlive_their_thread_and_a_first_call_may_be_a_free)
 {
-    void *earlier = thread_join(thread_start(leave_blocks, NULL));
+    void *earlier = thread_join(thread_start(leave_blocks, nullptr));
     for (int round = 0; round < 10; round++) {
-        void *later = thread_join(thread_start(leave_blocks, NULL));
+        void *later = thread_join(thread_start(leave_blocks, nullptr));
         thread_join(thread_start(free_left_blocks, earlier));
         earlier = later;
     }
@@ -122,7 +121,7 @@ static pthread_key_t key;
 static void allocate_in_destructor(void *argument)
 {
     uintptr_t runs_left = (uintptr_t)argument;
-    free_left_blocks(leave_blocks(NULL));
+    free_left_blocks(leave_blocks(nullptr));
     snug_free(snug_realloc(snug_calloc(1, MIB), 2 * MIB));
     if (runs_left > 1)
         pthread_setspecific(key, (void *)(runs_left - 1));
@@ -134,7 +133,7 @@ static void *set_key(void *allocate_first)
         snug_free(snug_malloc(100));
     /* Not in the last round, when ThreadSanitizer has already let go of the thread. */
     pthread_setspecific(key, (void *)(PTHREAD_DESTRUCTOR_ITERATIONS - 1));
-    return NULL;
+    return nullptr;
 }
 
 static void check_destructors(void)
@@ -161,7 +160,7 @@ static atomic_bool is_over;
 static void *churn_and_verify(void *argument)
 {
     uint64_t seed = (uintptr_t)argument;
-    uint64_t *blocks[64] = {0};
+    uint64_t *blocks[64] = {};
     while (!is_over) {
         uint64_t **block = &blocks[random_below(&seed, COUNT(blocks))];
         REQUIRE(!*block || ((*block)[0] == (uintptr_t)block && (*block)[1] == 1));
@@ -174,7 +173,7 @@ static void *churn_and_verify(void *argument)
     }
     for (size_t i = 0; i < COUNT(blocks); i++)
         snug_free(blocks[i]);
-    return NULL;
+    return nullptr;
 }
 
 Test(threads, caches_are_emptied_while_their_owners_use_them)
@@ -194,7 +193,7 @@ Test(threads, caches_are_emptied_while_their_owners_use_them)
 static void *churn_sparsely(void *argument)
 {
     uint64_t seed = (uintptr_t)argument;
-    char *blocks[12] = {0};
+    char *blocks[12] = {};
     for (int step = 0; step < 400; step++) {
         char **block = &blocks[random_below(&seed, COUNT(blocks))];
         size_t size = (1 + random_below(&seed, 4)) * 300 * KIB;
@@ -209,7 +208,7 @@ static void *churn_sparsely(void *argument)
     }
     for (size_t i = 0; i < COUNT(blocks); i++)
         snug_free(blocks[i]);
-    return NULL;
+    return nullptr;
 }
 
 Test(threads, sparse_zeroed_blocks_stay_zero_while_others_trim)

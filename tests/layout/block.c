@@ -30,7 +30,7 @@ Test(block, plan)
     cr_assert(snug_block_plan(mesh, 4, &block, offsets));
     cr_expect(block.align == 64 && block.size == 106);
     cr_expect(offsets[0] == 0 && offsets[1] == 64 && offsets[2] == 100 && offsets[3] == 100);
-    cr_assert(snug_block_plan(NULL, 0, &block, NULL));
+    cr_assert(snug_block_plan(nullptr, 0, &block, nullptr));
     cr_expect(block.align == 1 && block.size == 0);
 }
 

@@ -11,8 +11,8 @@ static snug_layout_error error_of(const char *target, const snug_type *type)
 {
     snug_layout layout;
     snug_layout_error error;
-    cr_assert_not(snug_layout_of(snug_target_find(target), type, &layout, NULL, NULL));
-    cr_assert_not(snug_layout_of(snug_target_find(target), type, &layout, NULL, &error));
+    cr_assert_not(snug_layout_of(snug_target_find(target), type, &layout, nullptr, nullptr));
+    cr_assert_not(snug_layout_of(snug_target_find(target), type, &layout, nullptr, &error));
     return error;
 }
 
@@ -60,7 +60,7 @@ Test(errors, bad_bit_fields)
 
 Test(errors, bad_types)
 {
-    EXPECT_FAULT("avr", BAD_TYPE, "the type is missing", .type = NULL);
+    EXPECT_FAULT("avr", BAD_TYPE, "the type is missing", .type = nullptr);
     EXPECT_FAULT("avr", BAD_TYPE, "99 is not a kind of type", .type = &(snug_type){.kind = 99});
     EXPECT_FAULT("avr", BAD_TYPE, "this target has no such scalar type",
                  .type = SNUG_SCALAR(INT128));
@@ -107,7 +107,7 @@ Test(errors, nesting_stops_exactly_at_the_limit)
             (snug_type){.kind = SNUG_TYPE_STRUCT, .members = &members[i], .member_count = 1};
     }
     snug_layout layout;
-    cr_expect(snug_layout_of(snug_target_find("avr"), &levels[LIMIT], &layout, NULL, NULL));
+    cr_expect(snug_layout_of(snug_target_find("avr"), &levels[LIMIT], &layout, nullptr, nullptr));
 
     snug_layout_error error = error_of("avr", &levels[LIMIT + 1]);
     cr_expect_eq(error.fault, SNUG_LAYOUT_TOO_DEEP);
@@ -122,10 +122,10 @@ Test(errors, nesting_stops_exactly_at_the_limit)
 
 Test(errors, a_long_name_leaves_room_for_the_cause)
 {
-    char name[1000] = {0};
+    char name[1000] = {};
     memset(name, 'n', sizeof name - 1);
-    snug_layout_error error =
-        error_of("avr", SNUG_STRUCT_OF(SNUG_MEMBER(name, SNUG_STRUCT_OF(SNUG_MEMBER(name, NULL)))));
+    snug_layout_error error = error_of(
+        "avr", SNUG_STRUCT_OF(SNUG_MEMBER(name, SNUG_STRUCT_OF(SNUG_MEMBER(name, nullptr)))));
     cr_expect_not_null(strstr(error.message, "nnn: the type is missing"));
 }
 
@@ -136,7 +136,7 @@ Test(errors, bad_targets)
     target.scalars[SNUG_TYPE_INT].align = 3;
     snug_layout layout;
     snug_layout_error error;
-    cr_expect_not(snug_layout_of(&target, INT, &layout, NULL, &error));
+    cr_expect_not(snug_layout_of(&target, INT, &layout, nullptr, &error));
     cr_expect_str_eq(error.message, "the target is invalid");
 }
 
@@ -146,9 +146,9 @@ Test(errors, reordering_checks_the_description_too)
     size_t order[1];
     snug_layout_error error;
     const snug_target *target = snug_target_find("avr");
-    cr_expect_not(snug_reorder(target, INT, NULL, &best, order, &error));
+    cr_expect_not(snug_reorder(target, INT, nullptr, &best, order, &error));
     cr_expect_str_eq(error.message, "only a struct or union can be reordered");
-    cr_expect_not(snug_reorder(target, SNUG_STRUCT_OF(SNUG_BIT_FIELD("wide", CHAR, 9)), NULL, &best,
-                               order, &error));
+    cr_expect_not(snug_reorder(target, SNUG_STRUCT_OF(SNUG_BIT_FIELD("wide", CHAR, 9)), nullptr,
+                               &best, order, &error));
     cr_expect_str_eq(error.message, "wide: 9 bits do not fit a type of 8");
 }

@@ -62,7 +62,7 @@ static void format_row(const snug_target *target, const snug_type *type, char *r
 {
     snug_layout layout;
     snug_place places[4];
-    cr_assert(snug_layout_of(target, type, &layout, places, NULL));
+    cr_assert(snug_layout_of(target, type, &layout, places, nullptr));
     row += sprintf(row, "%s\t%s\t%" PRIu64 "\t%" PRIu64, target->name, type->name, layout.size,
                    layout.align);
     for (size_t i = 0; i < type->member_count; i++)

@@ -33,6 +33,12 @@ test_every_kind_of_file_gives_the_figures_of_the_source() {
     query '.[].type' program --all | grep -x 'struct _IO_FILE'
 }
 
+test_an_object_leaves_out_the_compilers_own_types() {
+    printf '#include <vector>\nstruct s { std::vector<int> v; } s;\n' >user.cc
+    g++ -g -c user.cc
+    expect "struct s" "$(query '.[].type' user.o)"
+}
+
 test_other_machines() {
     echo 'struct s { char c; long l; short bits : 3, more : 5; } s;' >small.c
     local summary='.[] | [.target, .size, .members[3].bit_offset]'

@@ -70,7 +70,7 @@ static bool check_objects(const struct sample *sample, const unsigned char *file
     const snug_type *record = sample->record;
     if (!count_bit_fields(record))
         return true;
-    char label[LABEL_SIZE] = {0};
+    char label[LABEL_SIZE] = {};
     snprintf(label, sizeof label, "<%s>", record->name);
     const unsigned char *object = memmem(file, size, label, sizeof label);
     REQUIRE(object, "%s is not in the object file", record->name);
@@ -123,13 +123,13 @@ int main(int argc, char **argv)
 
     /* max_atomic is the usual compiler's, so another compiler gets no atomics. */
     struct sampler sampler = {.target = &target,
-                              .seed = strtoull(argv[3], NULL, 10),
-                              .source = source || header ? stdout : NULL,
+                              .seed = strtoull(argv[3], nullptr, 10),
+                              .source = source || header ? stdout : nullptr,
                               .max_members = 10,
                               .no_atomics = as_clang};
     sampler_start(&sampler);
     bool agrees = true;
-    for (size_t i = 0, count = strtoul(argv[4], NULL, 10); i < count; i++) {
+    for (size_t i = 0, count = strtoul(argv[4], nullptr, 10); i < count; i++) {
         struct sample sample = {.record = sampler_next(&sampler), .number = i};
         snug_layout_error error;
         REQUIRE(snug_layout_of(&target, sample.record, &sample.layout, sample.places, &error), "%s",

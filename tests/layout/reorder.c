@@ -19,7 +19,7 @@ static uint64_t size_in_order(const snug_target *target, const snug_type *record
     snug_type reordered = *record;
     reordered.members = members;
     snug_layout layout;
-    REQUIRE(snug_layout_of(target, &reordered, &layout, NULL, NULL));
+    REQUIRE(snug_layout_of(target, &reordered, &layout, nullptr, nullptr));
     return layout.size;
 }
 
@@ -43,8 +43,8 @@ static snug_reordering reorder(const snug_target *target, const snug_type *recor
 {
     snug_reordering best;
     snug_layout layout;
-    REQUIRE(snug_reorder(target, record, &options, &best, order, NULL));
-    REQUIRE(snug_layout_of(target, record, &layout, NULL, NULL));
+    REQUIRE(snug_reorder(target, record, &options, &best, order, nullptr));
+    REQUIRE(snug_layout_of(target, record, &layout, nullptr, nullptr));
     bool seen[record->member_count];
     memset(seen, 0, sizeof seen);
     for (size_t i = 0; i < record->member_count; i++) {
@@ -116,7 +116,7 @@ static bool check_against_brute_force(const snug_target *target, const snug_type
 Test(reorder, equals_brute_force_in_size_and_moves)
 {
     const char *wanted = getenv("LAYOUT_BRUTE_FORCE");
-    size_t records = wanted ? strtoul(wanted, NULL, 10) : 40;
+    size_t records = wanted ? strtoul(wanted, nullptr, 10) : 40;
     size_t shrunk = 0;
     for (size_t t = 0; snug_target_at(t); t++) {
         struct sampler sampler = {.target = snug_target_at(t), .seed = t + 1};
@@ -124,7 +124,7 @@ Test(reorder, equals_brute_force_in_size_and_moves)
         for (size_t i = 0; i < records; i++) {
             sampler.max_members = i % 8 ? 6 : 8;
             const snug_type *record = sampler_next(&sampler);
-            snug_reorder_options options = {0};
+            snug_reorder_options options = {};
             if (record->kind == SNUG_TYPE_STRUCT)
                 options = (snug_reorder_options){.keep_first = i % 5 == 0, .keep_last = i % 7 == 0};
             shrunk += check_against_brute_force(sampler.target, record, options);
@@ -160,7 +160,7 @@ Test(reorder, moves_one_member_when_one_will_do)
     size_t order[3];
     const snug_type *record =
         SNUG_STRUCT_OF(SNUG_MEMBER("c", CHAR), SNUG_MEMBER("d", DOUBLE), SNUG_MEMBER("i", INT));
-    snug_reordering best = reorder(X86_64, record, (snug_reorder_options){0}, order);
+    snug_reordering best = reorder(X86_64, record, (snug_reorder_options){}, order);
     cr_expect(best.size == 16 && best.moved == 1 && best.proven);
     cr_expect(order[0] == 1 && order[1] == 2 && order[2] == 0);
 }
@@ -171,7 +171,7 @@ Test(reorder, fills_the_gap_after_an_over_aligned_member)
     const snug_type *record = SNUG_STRUCT_OF(
         {.name = "a", .type = CHAR, .align = 64}, {.name = "b", .type = CHAR, .align = 64},
         SNUG_MEMBER("x", SNUG_ARRAY_OF(DOUBLE, 7)), SNUG_MEMBER("y", SNUG_ARRAY_OF(DOUBLE, 7)));
-    snug_reordering best = reorder(X86_64, record, (snug_reorder_options){0}, order);
+    snug_reordering best = reorder(X86_64, record, (snug_reorder_options){}, order);
     cr_expect(best.size == 128 && best.moved == 1 && best.proven);
 }
 
@@ -184,7 +184,7 @@ Test(reorder, proves_long_plain_structs)
         members[i] = (snug_member)SNUG_MEMBER("m", types[i % 2]);
     for (size_t count = 80; count <= COUNT(members); count *= 5) {
         snug_type record = {.kind = SNUG_TYPE_STRUCT, .members = members, .member_count = count};
-        snug_reordering best = reorder(X86_64, &record, (snug_reorder_options){0}, order);
+        snug_reordering best = reorder(X86_64, &record, (snug_reorder_options){}, order);
         cr_expect(best.size == count / 2 * 9 && best.proven);
     }
 }

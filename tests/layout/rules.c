@@ -10,7 +10,7 @@ static snug_layout on(const char *target, const snug_type *type)
 {
     snug_layout layout;
     snug_layout_error error;
-    cr_assert(snug_layout_of(snug_target_find(target), type, &layout, NULL, &error), "%s",
+    cr_assert(snug_layout_of(snug_target_find(target), type, &layout, nullptr, &error), "%s",
               error.message);
     return layout;
 }
@@ -113,9 +113,9 @@ Test(rules, a_target_is_data)
     snug_target target = *snug_target_find("x86_64-linux-gnu");
     target.pack = 2;
     snug_layout layout;
-    const snug_type *type =
-        SNUG_STRUCT_OF(SNUG_MEMBER("c", CHAR), SNUG_BIT_FIELD(NULL, INT, 0), SNUG_MEMBER("i", INT));
-    cr_assert(snug_layout_of(&target, type, &layout, NULL, NULL));
+    const snug_type *type = SNUG_STRUCT_OF(SNUG_MEMBER("c", CHAR), SNUG_BIT_FIELD(nullptr, INT, 0),
+                                           SNUG_MEMBER("i", INT));
+    cr_assert(snug_layout_of(&target, type, &layout, nullptr, nullptr));
     cr_expect_eq(layout.size, 6);
     cr_expect_eq(layout.align, 2);
 }
@@ -127,7 +127,7 @@ Test(rules, targets_are_listed_and_found)
         cr_expect_eq(snug_target_find(snug_target_at(count)->name), snug_target_at(count));
     cr_expect_eq(count, 11);
     cr_expect_null(snug_target_find("pdp11"));
-    cr_expect_null(snug_target_find(NULL));
+    cr_expect_null(snug_target_find(nullptr));
 }
 
 #if defined(__x86_64__) || defined(__i386__) || defined(__aarch64__)
@@ -144,7 +144,7 @@ Test(rules, the_native_target_agrees_with_this_compiler)
         SNUG_MEMBER("p", SNUG_SCALAR(POINTER)), SNUG_MEMBER("wide", SNUG_SCALAR(INT64)));
     snug_layout layout;
     snug_place places[4];
-    cr_assert(snug_layout_of(snug_target_native(), type, &layout, places, NULL));
+    cr_assert(snug_layout_of(snug_target_native(), type, &layout, places, nullptr));
     cr_expect_eq(layout.size, sizeof(struct native));
     cr_expect_eq(places[3].bit_offset, 8 * offsetof(struct native, wide));
 }
@@ -155,7 +155,7 @@ Test(rules, a_type_used_twice_at_every_level_is_measured_once, .timeout = 60)
     static snug_type levels[200];
     static snug_member members[200][2];
     for (size_t i = 0; i < COUNT(levels); i++) {
-        members[i][0] = members[i][1] = (snug_member)SNUG_MEMBER("m", i ? &levels[i - 1] : NULL);
+        members[i][0] = members[i][1] = (snug_member)SNUG_MEMBER("m", i ? &levels[i - 1] : nullptr);
         levels[i] = (snug_type){.kind = SNUG_TYPE_UNION, .members = members[i], .member_count = 2};
     }
     levels[0] = (snug_type){.kind = SNUG_TYPE_INT};

@@ -78,8 +78,7 @@ test_flags_of_a_later_compiler() {
 
 test_xtensa() {
     expect "xtensa-lx106-elf gcc 8" "$(recorded "xtensa-esp99-elf-gcc -mlongcalls -c")"
-    expect "riscv32 clang 8" "$(alone --json s.c -p . 2>stderr | jq -r "$named")"
-    grep -F "the figures are for riscv32" stderr
+    expect "xtensa-esp99-unknown-elf clang 8" "$(alone --json s.c -p . | jq -r "$named")"
     agrees xtensa-lx106-elf 'struct s { char c; long double d; __WCHAR_TYPE__ w; };' xtensa-lx106-elf-gcc
 }
 

@@ -8,6 +8,7 @@ planted=$scratch/planted
 
 # As a distribution builds: optimised, and with no frame pointers.
 flags=(-D_GNU_SOURCE -O2 -g -fomit-frame-pointer -fno-builtin)
+CC+=" -std=gnu23"
 $CC "${flags[@]}" "$sources/planted.c" -o "$planted"
 
 # profile ARGUMENT...: the JSON goes where `holds` looks.

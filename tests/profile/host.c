@@ -7,7 +7,6 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -27,9 +26,8 @@ static void allocate_under_mutex(void)
 }
 
 /* Holds the dynamic linker's lock while it waits for a thread that allocates. */
-static int visit(struct dl_phdr_info *file, size_t size, void *unused)
+static int visit(struct dl_phdr_info *, size_t, void *)
 {
-    (void)file, (void)size, (void)unused;
     allocate_under_mutex();
     return 0;
 }
@@ -38,9 +36,9 @@ static void *keep_loading(void *path)
 {
     while (!is_done) {
         dlclose(dlopen(path, RTLD_NOW));
-        dl_iterate_phdr(visit, NULL);
+        dl_iterate_phdr(visit, nullptr);
     }
-    return NULL;
+    return nullptr;
 }
 
 static void *keep_allocating(void *unused)
@@ -54,8 +52,8 @@ static void stress(char *path)
 {
     pthread_t loader, allocator;
     alarm(HANG_SECONDS);
-    pthread_create(&loader, NULL, keep_loading, path);
-    pthread_create(&allocator, NULL, keep_allocating, NULL);
+    pthread_create(&loader, nullptr, keep_loading, path);
+    pthread_create(&allocator, nullptr, keep_allocating, nullptr);
     for (int i = 0, status; i < FORKS; i++) {
         if (!fork()) {
             alarm(HANG_SECONDS);
@@ -65,13 +63,12 @@ static void stress(char *path)
             errx(EXIT_FAILURE, "a child failed");
     }
     is_done = true;
-    pthread_join(loader, NULL);
-    pthread_join(allocator, NULL);
+    pthread_join(loader, nullptr);
+    pthread_join(allocator, nullptr);
 }
 
-static void exit_on_signal(int number)
+static void exit_on_signal([[maybe_unused]] int number)
 {
-    (void)number;
     exit(EXIT_SUCCESS); /* NOLINT(bugprone-signal-handler): many programs do */
 }
 
@@ -80,18 +77,18 @@ static void allocate_until_signalled(void)
 {
     pthread_t thread;
     is_done = true;
-    pthread_create(&thread, NULL, keep_allocating, NULL);
-    pthread_join(thread, NULL);
+    pthread_create(&thread, nullptr, keep_allocating, nullptr);
+    pthread_join(thread, nullptr);
     signal(SIGALRM, exit_on_signal);
     ualarm(2000, 0);
     for (;;)
         allocate_under_mutex();
 }
 
-__attribute__((noinline)) static void run_plugin(const char *path)
+[[gnu::noinline]] static void run_plugin(const char *path)
 {
     void *plugin = dlopen(path, RTLD_NOW);
-    bool (*run)(void) = plugin ? dlsym(plugin, "plugin_run") : NULL;
+    bool (*run)(void) = plugin ? dlsym(plugin, "plugin_run") : nullptr;
     if (!run || !run() || dlclose(plugin))
         errx(EXIT_FAILURE, "%s", dlerror());
 }

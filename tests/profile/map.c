@@ -25,7 +25,7 @@ Test(map, agrees_with_an_array)
         model[index] = found ? 0 : step;
         count += found ? SIZE_MAX : 1;
     }
-    for (void *entry = NULL; (entry = profile_map_next(&map, entry));)
+    for (void *entry = nullptr; (entry = profile_map_next(&map, entry));)
         count--;
     cr_assert_eq(count, 0);
     profile_map_clear(&map);

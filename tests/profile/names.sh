@@ -79,15 +79,16 @@ names_the_caller_without_an_unwinder() {
 
 reads_a_32_bit_program() {
     MAKEFLAGS='' make -s snug.c
-    $CC -m32 -DSNUG_MALLOC -c snug.c -o "$scratch/snug32.o"
-    $CC -m32 "${flags[@]}" -static-libgcc -Wl,-u,_Unwind_Backtrace \
+    $CC_32 -std=gnu23 -DSNUG_MALLOC -c snug.c -o "$scratch/snug32.o"
+    $CC_32 -std=gnu23 "${flags[@]}" -static-libgcc -Wl,-u,_Unwind_Backtrace \
         "$sources/planted.c" "$scratch/snug32.o" -o "$scratch/planted32"
     profile --sample 1 "$scratch/planted32" nodes
     holds '.sites[0] | .stack == ["make_node", "cycle_nodes", "main"] and .peak_alignment_waste == 320000'
 }
 
+# The next two take the linker's flag for a build ID.
 distrusts_a_replaced_file() {
-    cp "$planted" "$scratch/replaced"
+    $CC "${flags[@]}" "$1" "$sources/planted.c" -o "$scratch/replaced"
     profile sh -c '"$0" leak; cp "$1" "$0"' "$scratch/replaced" "$host" 2>"$scratch/err"
     grep -F "no names from $scratch/replaced: it has been replaced" "$scratch/err"
     holds '.sites[0].stack[0] | startswith("replaced+0x")'
@@ -96,7 +97,7 @@ distrusts_a_replaced_file() {
 }
 
 names_a_running_program_that_was_replaced() {
-    cp "$planted" "$scratch/upgraded"
+    $CC "${flags[@]}" "$1" "$sources/planted.c" -o "$scratch/upgraded"
     SNUG_PROFILE=on LD_PRELOAD=$library awaiting "$scratch/upgraded" leak await
     cp --remove-destination "$host" "$scratch/upgraded"
     profile --pid "$inner"
@@ -130,10 +131,13 @@ if [[ -f .libs/libsnug-malloc.a ]]; then
     check "a static program" names_with -static .libs/libsnug-malloc.a
     check "the static library needs no unwinder" names_the_caller_without_an_unwinder
 fi
-if build_program other -m32 <<<'int main(void) { return 0; }' 2>/dev/null; then
+if CC=$CC_32 build_program other <<<'int main(void) { return 0; }' 2>/dev/null; then
     check "a 32-bit program" reads_a_32_bit_program
 fi
-check "a file that was replaced or removed gives addresses" distrusts_a_replaced_file
-check "a running program that was replaced keeps its names" names_a_running_program_that_was_replaced
+for id in -Wl,--build-id{,=none}; do
+    check "a file that was replaced or removed gives addresses ($id)" distrusts_a_replaced_file "$id"
+    check "a running program that was replaced keeps its names ($id)" \
+        names_a_running_program_that_was_replaced "$id"
+done
 check "names stay text" keeps_names_as_text
 finish

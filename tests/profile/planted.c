@@ -22,7 +22,7 @@ STEP void *make_node(void)
 }
 
 /* Ten rounds of 10,000 live nodes. */
-static inline __attribute__((always_inline)) void cycle_nodes(void)
+[[gnu::always_inline]] static inline void cycle_nodes(void)
 {
     static void *nodes[NODES];
     for (int round = 0; round < 10; round++) {
@@ -95,9 +95,9 @@ STEP void branch(int depth)
         return;
     }
     branch(depth - 1);
-    sink = NULL;
+    sink = nullptr;
     branch(depth - 1);
-    sink = NULL;
+    sink = nullptr;
 }
 
 /* Goes on in a grandchild with no descriptor but stdout, once the others have ended. */
@@ -133,7 +133,7 @@ static void save(const char *path)
 static void go_on_in_child(pid_t child)
 {
     if (child) {
-        waitpid(child, NULL, 0);
+        waitpid(child, nullptr, 0);
         exit(EXIT_SUCCESS);
     }
 }

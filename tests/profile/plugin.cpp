@@ -35,5 +35,6 @@ __attribute__((constructor)) static void start()
 
 extern "C" bool plugin_run()
 {
-    return shop::order<shop::NAME>(0) != nullptr;
+    const void *volatile basket = shop::order<shop::NAME>(0); // or the compiler drops the blocks
+    return basket != nullptr;
 }

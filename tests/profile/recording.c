@@ -32,12 +32,12 @@ static struct totals save_profile(void)
     int fd = mkstemp(path);
     REQUIRE(fd >= 0 && !fchmod(fd, 0644) && snug_write_profile(path) && !fstat(fd, &status));
     REQUIRE((status.st_mode & 0777) == 0600);
-    table = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
+    table = mmap(nullptr, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
     REQUIRE(!unlink(path) && !close(fd) && profile_table_is_valid(table, (size_t)status.st_size));
-    process = profile_next_process(table, NULL);
+    process = profile_next_process(table, nullptr);
 
-    struct totals totals = {0};
-    for (const struct profile_site *site = NULL;
+    struct totals totals = {};
+    for (const struct profile_site *site = nullptr;
          (site = profile_next_site(table, process, site));) {
         profile_figures_add(&totals.allocated, &site->allocated, 1);
         profile_figures_add(&totals.live, &site->live, 1);
@@ -92,7 +92,7 @@ Test(recording, estimates_every_size_and_alignment)
 
 static void *make_chain(size_t count, size_t align, size_t size)
 {
-    void *first = NULL;
+    void *first = nullptr;
     for (size_t i = 0; i < count; i++) {
         void **block = snug_aligned_calloc(align, 1, size);
         REQUIRE(bytes_are(block, size, 0) && (uintptr_t)block % align == 0);
@@ -109,7 +109,7 @@ static void *free_chain(void *block)
         next = *(void **)block;
         snug_free(block);
     }
-    return NULL;
+    return nullptr;
 }
 
 Test(recording, keeps_the_peak_apart_from_the_end)
@@ -171,7 +171,7 @@ Test(recording, gives_a_child_the_blocks_and_a_table_of_its_own)
 
 static void *churn(void *seed)
 {
-    void *blocks[64] = {0};
+    void *blocks[64] = {};
     for (int i = 0; i < 3000; i++) {
         void **block = &blocks[random_below(seed, COUNT(blocks))];
         errno = EDOM;
@@ -180,7 +180,7 @@ static void *churn(void *seed)
     }
     for (size_t i = 0; i < COUNT(blocks); i++)
         snug_free(blocks[i]);
-    return NULL;
+    return nullptr;
 }
 
 Test(recording, balances_while_threads_churn)
@@ -209,7 +209,7 @@ Test(recording, says_why_it_cannot_write)
 enum { DEPTH = 3 };
 static uintptr_t returns[DEPTH];
 
-__attribute__((noinline)) static void *descend(size_t level)
+[[gnu::noinline]] static void *descend(size_t level)
 {
     static void *(*volatile again)(size_t) = descend;
     returns[level] = (uintptr_t)__builtin_return_address(0) & ~(uintptr_t)1;
@@ -222,19 +222,19 @@ Test(recording, unwinds_through_every_caller)
 {
     snug_free(descend(DEPTH - 1));
     save_profile();
-    const struct profile_site *site = profile_next_site(table, process, NULL);
+    const struct profile_site *site = profile_next_site(table, process, nullptr);
     size_t found = 0;
     for (const struct profile_frame *frame = site->frames;
          frame + DEPTH <= site->frames + site->depth; frame++) {
         int32_t distance = (int32_t)(frame[2].address - frame[1].address);
         if (frame[0].address == frame[1].address &&
             labs(distance - (long)(returns[2] - returns[1])) <= 1)
-            found += strstr(profile_module_of(table, *frame)->path, "recording") != NULL;
+            found += strstr(profile_module_of(table, *frame)->path, "recording") != nullptr;
     }
     cr_expect_eq(found, 1);
 }
 
-__attribute__((noinline)) static void allocate_sample(void)
+[[gnu::noinline]] static void allocate_sample(void)
 {
     snug_free(snug_malloc(2 * MIB));
     __asm__ volatile("");
@@ -244,7 +244,8 @@ static size_t count_sites_with(size_t blocks)
 {
     size_t count = 0;
     save_profile();
-    for (const struct profile_site *site = NULL; (site = profile_next_site(table, process, site));)
+    for (const struct profile_site *site = nullptr;
+         (site = profile_next_site(table, process, site));)
         count += site->allocated.of[FIGURE_BLOCKS] == blocks;
     return count;
 }
@@ -277,12 +278,12 @@ static void *allocate_at_one_address(void *unused)
 Test(recording, survives_a_shorter_stack_in_the_place_of_another)
 {
     char *stack =
-        mmap(NULL, STACK_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        mmap(nullptr, STACK_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     for (size_t top = STACK_BYTES; top >= STACK_BYTES - STACK_CUT; top -= STACK_CUT) {
         pthread_attr_t attributes;
         pthread_t thread;
         REQUIRE(!pthread_attr_init(&attributes) && !pthread_attr_setstack(&attributes, stack, top));
-        REQUIRE(!pthread_create(&thread, &attributes, allocate_at_one_address, NULL));
+        REQUIRE(!pthread_create(&thread, &attributes, allocate_at_one_address, nullptr));
         thread_join(thread);
         REQUIRE(!mprotect(stack + top - STACK_CUT, STACK_CUT, PROT_NONE));
     }

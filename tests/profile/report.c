@@ -10,7 +10,7 @@ static char text[REPORT_BYTES];
 
 static void create(void)
 {
-    table = profile_table_create((struct profile_options){1, .has_histogram = true}, NULL);
+    table = profile_table_create((struct profile_options){1, .has_histogram = true}, nullptr);
     histogram = profile_table_histogram(table);
 }
 
@@ -39,7 +39,7 @@ static void add_example(void)
     process = profile_table_at(table, table->newest_process, sizeof *process);
     process->peaks = 1;
     process->newest_site = profile_table_append(table, sizeof(struct profile_site));
-    *profile_next_site(table, process, NULL) =
+    *profile_next_site(table, process, nullptr) =
         (struct profile_site){.live = {{1, 128, 16, 12}}, .align = 64};
 }
 

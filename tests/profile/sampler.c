@@ -18,7 +18,7 @@ Test(sampler, has_no_bias_on_a_cycle_as_long_as_the_interval)
     enum { CYCLES = 400000 };
     static const size_t sizes[] = {1024, 2048, 1024};
     static struct sampler sampler;
-    uint64_t estimates[COUNT(sizes)] = {0};
+    uint64_t estimates[COUNT(sizes)] = {};
     for (size_t cycle = 0; cycle < CYCLES; cycle++)
         for (size_t i = 0; i < COUNT(sizes); i++)
             estimates[i] += sampler_draw(&sampler, 0, sizes[i], INTERVAL);

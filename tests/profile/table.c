@@ -8,7 +8,7 @@
 Test(table, refuses_a_record_once_it_is_full)
 {
     struct profile_table *table =
-        profile_table_create((struct profile_options){.interval = 1}, NULL);
+        profile_table_create((struct profile_options){.interval = 1}, nullptr);
     size_t records = 0;
     while (profile_table_append(table, KIB))
         records++;
@@ -28,13 +28,13 @@ Test(table, stays_inside_a_damaged_one)
         for (size_t i = 0; i < BYTES / sizeof *words; i++)
             words[i] = 8 * (uint32_t)random_size(&seed, BYTES / 4);
         table->bytes = BYTES;
-        for (const struct profile_process *process = NULL;
+        for (const struct profile_process *process = nullptr;
              (process = profile_next_process(table, process));) {
-            for (const struct profile_site *site = NULL;
+            for (const struct profile_site *site = nullptr;
                  (site = profile_next_site(table, process, site)); sites++) {
                 REQUIRE((const char *)(site->frames + site->depth) <= (char *)table + BYTES);
                 const struct profile_module *module =
-                    site->depth ? profile_module_of(table, site->frames[0]) : NULL;
+                    site->depth ? profile_module_of(table, site->frames[0]) : nullptr;
                 REQUIRE(!module || strchr(module->path, '\0') < (char *)table + BYTES);
             }
         }

@@ -5,7 +5,7 @@ static snug_arena *arena;
 
 static void create(void)
 {
-    arena = snug_arena_create(NULL);
+    arena = snug_arena_create(nullptr);
     cr_assert_not_null(arena);
 }
 
@@ -67,7 +67,7 @@ ArenaTest(bad_requests_fail_and_change_nothing)
 ArenaTest(typed_and_zeroed_forms)
 {
     struct line {
-        _Alignas(256) char bytes[256];
+        alignas(256) char bytes[256];
     };
     memset(snug_arena_alloc(arena, 4000), 0xff, 4000);
     snug_arena_reset(arena);
@@ -90,7 +90,7 @@ ArenaTest(copies)
     cr_assert_str_eq(snug_arena_strndup(arena, unterminated, 3), "abc");
     cr_assert_str_eq(snug_arena_strndup(arena, "ab", SIZE_MAX), "ab");
     cr_assert_eq(memcmp(snug_arena_memdup(arena, "a\0b", 3), "a\0b", 3), 0);
-    cr_assert_not_null(snug_arena_memdup(arena, NULL, 0));
+    cr_assert_not_null(snug_arena_memdup(arena, nullptr, 0));
     cr_assert_eq(asked(), 1 + 17 + 4 + 3 + 3);
 }
 
@@ -116,7 +116,7 @@ ArenaTest(only_the_last_block_grows_past_its_rounding)
     memset(last, 1, 1000);
     cr_assert_not(snug_arena_resize(arena, last, 1000, 5000));
     cr_assert_not(snug_arena_resize(arena, last, 1000, SIZE_MAX));
-    cr_assert_not(snug_arena_resize(arena, NULL, 0, 1));
+    cr_assert_not(snug_arena_resize(arena, nullptr, 0, 1));
     cr_assert_eq(asked(), 1005);
 
     cr_assert(snug_arena_resize(arena, last, 1000, 40));
@@ -127,7 +127,7 @@ ArenaTest(only_the_last_block_grows_past_its_rounding)
 ArenaTest(realloc_keeps_contents_and_meets_a_new_alignment)
 {
     snug_arena_aligned_alloc(arena, 1024, 16);
-    char *text = snug_arena_realloc(arena, NULL, 0, 4);
+    char *text = snug_arena_realloc(arena, nullptr, 0, 4);
     memcpy(text, "abc", 4);
     cr_assert_eq(snug_arena_realloc(arena, text, 4, 100), text);
     char *moved = snug_arena_aligned_realloc(arena, text, 100, 1024, 4);
@@ -139,7 +139,7 @@ ArenaTest(growing_in_small_steps_is_linear)
 {
     const size_t step = 4 * KIB, final = 8 * MIB;
     size_t copied = 0;
-    char *block = NULL;
+    char *block = nullptr;
     for (size_t size = 0; size < final; size += step) {
         char *grown = snug_arena_realloc(arena, block, size, size + step);
         REQUIRE(grown);
@@ -195,12 +195,12 @@ Test(arena, rewinding_to_a_chunk_that_is_gone_stops, .init = create, .signal = S
 
 Test(arena, rewinding_to_another_arenas_mark_stops, .init = create, .signal = SIGABRT)
 {
-    snug_arena_rewind(arena, snug_arena_mark(snug_arena_create(NULL)));
+    snug_arena_rewind(arena, snug_arena_mark(snug_arena_create(nullptr)));
 }
 
 Test(arena, a_buffer_at_any_address_is_filled_and_never_left)
 {
-    static _Alignas(256) char memory[2048];
+    static alignas(256) char memory[2048];
     const size_t bytes = 1001;
     for (size_t offset = 1; offset <= 64; offset++) {
         for (size_t align = 16; align <= 256; align *= 4) {
@@ -233,7 +233,7 @@ Test(arena, a_buffer_at_any_address_is_filled_and_never_left)
 Test(arena, a_buffer_that_is_too_small_is_refused)
 {
     static char memory[256];
-    assert_fails(ENOMEM, snug_arena_create_in(NULL, 1000));
+    assert_fails(ENOMEM, snug_arena_create_in(nullptr, 1000));
     assert_fails(ENOMEM, snug_arena_create_in(memory, SIZE_MAX));
     for (size_t bytes = 0; bytes < sizeof memory - 3; bytes++) {
         arena = snug_arena_create_in(memory + 3, bytes);

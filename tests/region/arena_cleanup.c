@@ -44,13 +44,13 @@ Test(arena_cleanup, cleanups_run_once_and_newest_first)
     run_in_scopes();
     arena = snug_arena_create_in(buffer, sizeof buffer);
     run_in_scopes();
-    arena = snug_arena_create_from(buffer, 30 * KIB, NULL);
+    arena = snug_arena_create_from(buffer, 30 * KIB, nullptr);
     run_in_scopes();
 }
 
 Test(arena_cleanup, a_cleanup_below_its_mark_still_runs)
 {
-    arena = snug_arena_create(NULL);
+    arena = snug_arena_create(nullptr);
     void *block = snug_arena_alloc(arena, 1000);
     snug_mark mark = snug_arena_mark(arena);
     cr_assert(snug_arena_resize(arena, block, 1000, 1));
@@ -68,7 +68,7 @@ static void defer_another(void *data)
 
 Test(arena_cleanup, a_cleanup_may_use_the_arena)
 {
-    arena = snug_arena_create(NULL);
+    arena = snug_arena_create(nullptr);
     cr_assert(snug_arena_defer(arena, defer_another, "a"));
     snug_arena_reset(arena);
     cr_assert_str_eq(trail, "ab");
@@ -80,7 +80,7 @@ Test(arena_cleanup, a_refused_cleanup_never_runs)
 {
     static char buffer[SNUG_ARENA_OVERHEAD + 64];
     arena = snug_arena_create_in(buffer, sizeof buffer);
-    assert_fails(EINVAL, snug_arena_defer(arena, NULL, NULL));
+    assert_fails(EINVAL, snug_arena_defer(arena, nullptr, nullptr));
     snug_arena_alloc(arena, 64);
     snug_arena_alloc(arena, 16);
     assert_fails(ENOMEM, snug_arena_defer(arena, note, "a"));
@@ -118,7 +118,7 @@ Test(arena_spill, a_buffer_of_any_size_will_do)
 {
     char memory[400];
     for (size_t bytes = 0; bytes <= sizeof memory; bytes++) {
-        arena = snug_arena_create_from(bytes ? memory : NULL, bytes, NULL);
+        arena = snug_arena_create_from(bytes ? memory : nullptr, bytes, nullptr);
         for (int i = 0; i < 20; i++)
             cr_assert_not_null(snug_arena_calloc(arena, 1, 16));
         snug_arena_destroy(arena);

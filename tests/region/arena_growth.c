@@ -55,7 +55,7 @@ Test(arena_growth, the_first_chunk_has_the_size_asked_for)
 
 Test(arena_growth, chunks_stop_doubling)
 {
-    snug_arena *arena = snug_arena_create(NULL);
+    snug_arena *arena = snug_arena_create(nullptr);
     size_t biggest_step = 0;
     for (size_t before; (before = held(arena)) < 32 * MIB;) {
         snug_arena_alloc(arena, 8000);
@@ -67,7 +67,7 @@ Test(arena_growth, chunks_stop_doubling)
 
 Test(arena_growth, a_big_request_disturbs_no_other_chunk)
 {
-    snug_arena *plain = snug_arena_create(NULL), *arena = snug_arena_create(NULL);
+    snug_arena *plain = snug_arena_create(nullptr), *arena = snug_arena_create(nullptr);
     char *small = snug_arena_alloc(arena, 16);
     cr_assert_not_null(snug_arena_aligned_alloc(arena, 2 * MIB, 16 * MIB));
     size_t extra = held(arena) - held(plain);
@@ -142,7 +142,7 @@ Test(arena_growth, a_reset_keeps_no_more_than_it_may)
 
 Test(arena_growth, a_warm_arena_asks_the_heap_for_nothing)
 {
-    snug_arena *arena = snug_arena_create(NULL);
+    snug_arena *arena = snug_arena_create(nullptr);
     size_t warm = 0;
     for (int round = 0; round < 4; round++) {
         uint64_t seed = 2;
@@ -161,7 +161,7 @@ Test(arena_growth, a_warm_arena_asks_the_heap_for_nothing)
 Test(arena_growth, a_warm_arena_reuses_the_chunk_of_a_block_near_its_alignment)
 {
     for (size_t size = 60 * KIB; size < 80 * KIB; size += KIB) {
-        snug_arena *arena = snug_arena_create(NULL);
+        snug_arena *arena = snug_arena_create(nullptr);
         void *block = snug_arena_aligned_alloc(arena, 64 * KIB, size);
         snug_arena_reset(arena);
         cr_assert_eq(snug_arena_aligned_alloc(arena, 64 * KIB, size), block);
@@ -171,7 +171,7 @@ Test(arena_growth, a_warm_arena_reuses_the_chunk_of_a_block_near_its_alignment)
 
 Test(arena_growth, blocks_left_untouched_stay_out_of_memory)
 {
-    snug_arena *arena = snug_arena_create(NULL);
+    snug_arena *arena = snug_arena_create(nullptr);
     unsigned char resident = 0;
     /* Until its chunks are full size, the arena would give each such block a chunk of its own. */
     fill(arena, 3 * MIB);
@@ -203,7 +203,7 @@ Test(arena_growth, a_kept_arena_holds_a_small_multiple_of_its_largest_round)
 /* Each step asks for `spare` bytes too many, and then trims them. */
 static void grow_in_turn(snug_arena *arena, size_t count, size_t step, size_t spare, size_t final)
 {
-    char *buffers[300] = {0};
+    char *buffers[300] = {};
     size_t copied = 0, others = 0;
     for (size_t size = 0; size < final; size += step) {
         for (size_t i = 0; i < count; i++, others += 16 + checker_gap()) {
@@ -227,9 +227,9 @@ static void grow_in_turn(snug_arena *arena, size_t count, size_t step, size_t sp
 Test(arena_growth, buffers_that_grow_in_turn_take_linear_time_and_memory)
 {
     static char buffer[MIB];
-    grow_in_turn(snug_arena_create(NULL), 2, KIB, 0, 512 * KIB);
-    grow_in_turn(snug_arena_create(NULL), under_checker() ? 10 : 300, 40, 0, 4000);
-    grow_in_turn(snug_arena_create(NULL), 3, 100, 200, 50000);
+    grow_in_turn(snug_arena_create(nullptr), 2, KIB, 0, 512 * KIB);
+    grow_in_turn(snug_arena_create(nullptr), under_checker() ? 10 : 300, 40, 0, 4000);
+    grow_in_turn(snug_arena_create(nullptr), 3, 100, 200, 50000);
     grow_in_turn(snug_arena_create_in(buffer, sizeof buffer), 5, 64, 0, 32 * KIB);
 }
 
@@ -279,8 +279,8 @@ Test(arena_growth, a_room_costs_the_same_however_many_there_are)
 Test(arena_growth, no_region_block_is_taken_for_a_heap_block)
 {
     for (size_t align = 8; align <= 2 * MIB; align *= 4) {
-        snug_arena *arena = snug_arena_create(NULL);
-        snug_pool *pool = snug_pool_create(align, 24, NULL);
+        snug_arena *arena = snug_arena_create(nullptr);
+        snug_pool *pool = snug_pool_create(align, 24, nullptr);
         snug_zone *zone = snug_zone_create(0);
         for (size_t size = 16; size <= MIB; size *= 2) {
             void *blocks[] = {snug_arena_aligned_alloc(arena, align, size), snug_pool_alloc(pool),
@@ -315,7 +315,7 @@ Test(arena_growth, nor_is_one_in_a_first_chunk_of_any_size)
 
 Test(arena_growth, freeing_an_arenas_first_block_to_the_heap_stops, .signal = SIGABRT)
 {
-    snug_free(snug_arena_alloc(snug_arena_create(NULL), 40));
+    snug_free(snug_arena_alloc(snug_arena_create(nullptr), 40));
 }
 
 struct model {
@@ -375,7 +375,7 @@ Test(arena_growth, random_nested_scopes_agree_with_a_model)
 {
     static char buffer[100 * KIB];
     const snug_arena_options frugal = {.first_chunk = 1, .keep = SNUG_ARENA_KEEP_FIRST};
-    run_model(snug_arena_create(NULL), 1);
+    run_model(snug_arena_create(nullptr), 1);
     run_model(snug_arena_create(&frugal), 2);
     run_model(snug_arena_create(&(snug_arena_options){.limit = 150 * KIB}), 3);
     run_model(snug_arena_create_in(buffer + 1, sizeof buffer - 1), 4);

@@ -29,7 +29,7 @@ int main(void)
         snug_arena_create_in(buffers[i], BUFFER);
 
     pthread_t thread;
-    if (pthread_create(&thread, NULL, keep_busy, NULL) != 0)
+    if (pthread_create(&thread, nullptr, keep_busy, nullptr) != 0)
         return EXIT_FAILURE;
     for (int i = 0, status; i < FORKS; i++) {
         if (fork() == 0) {

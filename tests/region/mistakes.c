@@ -49,9 +49,9 @@ static void destroy(void)
     snug_arena_destroy(arena);
     snug_pool_destroy(pool);
     snug_zone_destroy(zone);
-    arena = NULL;
-    pool = NULL;
-    zone = NULL;
+    arena = nullptr;
+    pool = nullptr;
+    zone = nullptr;
 }
 
 static void write_at(ptrdiff_t offset)
@@ -77,7 +77,7 @@ static void use_after_free(void)
     volatile char *block = take();
     give_back(block);
     /* A zone would hand the same block out again. */
-    volatile char *successor = zone ? NULL : take();
+    volatile char *successor = zone ? nullptr : take();
     block[1] = 1;
     give_back(successor);
 }
@@ -154,9 +154,9 @@ static void leak(void)
 static void never_destroyed(void)
 {
     give_back(take());
-    arena = NULL;
-    pool = NULL;
-    zone = NULL;
+    arena = nullptr;
+    pool = nullptr;
+    zone = nullptr;
 }
 
 static void use_correctly(void)
@@ -179,7 +179,7 @@ static void use_correctly(void)
 /* Grows two blocks in turn, and in a zone uses their rounding too. */
 static void grow_correctly(void)
 {
-    char *blocks[2] = {0};
+    char *blocks[2] = {};
     for (size_t size = 0; size < 2000; size += 50) {
         for (int i = 0; i < 2; i++) {
             blocks[i] = zone ? snug_zone_realloc(zone, blocks[i], size + 50)
@@ -231,23 +231,23 @@ static void buffer_reused(void)
 static void open_source(const char *name)
 {
     if (strcmp(name, "arena") == 0) {
-        arena = snug_arena_create(NULL);
+        arena = snug_arena_create(nullptr);
     } else if (strcmp(name, "big-arena") == 0) {
-        arena = snug_arena_create(NULL);
+        arena = snug_arena_create(nullptr);
         block_size = 1 << 16;
     } else if (strcmp(name, "buffer-arena") == 0) {
         /* A buffer has no gaps, so only the rounding lies between blocks. */
         arena = snug_arena_create_in(buffer + 1, sizeof buffer - 1);
         block_size = SIZE - 8;
     } else if (strcmp(name, "spilling-arena") == 0) {
-        arena = snug_arena_create_from(buffer + 1, 2000, NULL);
+        arena = snug_arena_create_from(buffer + 1, 2000, nullptr);
     } else if (strcmp(name, "zone") == 0) {
         zone = snug_zone_create(0);
     } else if (strcmp(name, "buffer-zone") == 0) {
         zone = snug_zone_create_in(buffer + 1, sizeof buffer - 1);
         block_size = SIZE - 8;
     } else if (strcmp(name, "pool") == 0) {
-        pool = snug_pool_create(16, SIZE, NULL);
+        pool = snug_pool_create(16, SIZE, nullptr);
     } else if (strcmp(name, "buffer-pool") == 0) {
         pool = snug_pool_create_in(buffer + 1, sizeof buffer - 1, 16, SIZE);
     } else if (strcmp(name, "heap") != 0) {

@@ -40,7 +40,7 @@ Test(pool, every_chunk_is_aligned_and_nearly_all_slots)
     bool packed = !under_checker();
     for (size_t align = 64; align <= 2 * MIB; align *= 8) {
         size_t live_before = snug_stats().live_bytes;
-        snug_pool *pool = snug_pool_create(align, align, NULL);
+        snug_pool *pool = snug_pool_create(align, align, nullptr);
         size_t count = (packed ? 16 * MIB : MIB) / align + 2;
         for (size_t i = 0; i < count; i++) {
             char *slot = snug_pool_alloc(pool);
@@ -62,19 +62,19 @@ Test(pool, bad_arguments_are_refused)
     static char buffer[1024];
     const size_t bad_aligns[] = {0, 3, 48, SIZE_MAX};
     for (size_t i = 0; i < COUNT(bad_aligns); i++) {
-        assert_fails(EINVAL, snug_pool_create(bad_aligns[i], 8, NULL));
+        assert_fails(EINVAL, snug_pool_create(bad_aligns[i], 8, nullptr));
         assert_fails(EINVAL, snug_pool_create_in(buffer, sizeof buffer, bad_aligns[i], 8));
     }
-    assert_fails(ENOMEM, snug_pool_create(64, SIZE_MAX - 3, NULL));
-    assert_fails(ENOMEM, snug_pool_create(64, PTRDIFF_MAX, NULL));
-    assert_fails(ENOMEM, snug_pool_create(SIZE_MAX / 2 + 1, 1, NULL));
+    assert_fails(ENOMEM, snug_pool_create(64, SIZE_MAX - 3, nullptr));
+    assert_fails(ENOMEM, snug_pool_create(64, PTRDIFF_MAX, nullptr));
+    assert_fails(ENOMEM, snug_pool_create(SIZE_MAX / 2 + 1, 1, nullptr));
     assert_fails(ENOMEM, snug_pool_create(64, 64, &(snug_pool_options){.reserve = SIZE_MAX / 32}));
     assert_fails(ENOMEM, snug_pool_create(8, 8, &(snug_pool_options){.limit = 1, .reserve = 2}));
     assert_fails(ENOMEM, snug_pool_create_in(buffer, sizeof buffer, 64, SIZE_MAX));
     assert_fails(ENOMEM, snug_pool_create_in(buffer, sizeof buffer, 8, sizeof buffer));
     assert_fails(ENOMEM, snug_pool_create_in(buffer, 0, 8, 8));
-    assert_fails(ENOMEM, snug_pool_create_in(NULL, 1024, 8, 8));
-    snug_pool_destroy(NULL);
+    assert_fails(ENOMEM, snug_pool_create_in(nullptr, 1024, 8, 8));
+    snug_pool_destroy(nullptr);
 }
 
 Test(pool, the_limit_is_exact_and_a_full_pool_recovers)
@@ -82,7 +82,7 @@ Test(pool, the_limit_is_exact_and_a_full_pool_recovers)
     for (size_t limit = 1; limit < 2000; limit = limit * 3 + 1) {
         snug_pool *pool = snug_pool_create(8, 40, &(snug_pool_options){.limit = limit});
         for (int round = 0; round < 2; round++) {
-            void *slot = NULL;
+            void *slot = nullptr;
             for (size_t i = 0; i < limit; i++)
                 REQUIRE(slot = snug_pool_alloc(pool));
             assert_fails(ENOMEM, snug_pool_alloc(pool));
@@ -98,7 +98,7 @@ Test(pool, the_limit_is_exact_and_a_full_pool_recovers)
 
 Test(pool, reserved_slots_need_no_growth_even_after_a_reset)
 {
-    snug_pool *pool = SNUG_POOL_CREATE(double, NULL);
+    snug_pool *pool = SNUG_POOL_CREATE(double, nullptr);
     snug_pool_alloc(pool);
     cr_assert(snug_pool_reserve(pool, 3000) && snug_pool_reserve(pool, 10));
     snug_pool_stats reserved = snug_pool_get_stats(pool);
@@ -118,9 +118,9 @@ Test(pool, reserved_slots_need_no_growth_even_after_a_reset)
 Test(pool, a_reused_slot_is_zeroed_on_request)
 {
     snug_pool *pool = snug_pool_create(16, 100, &(snug_pool_options){.limit = 1});
-    snug_pool_free(pool, NULL);
+    snug_pool_free(pool, nullptr);
     snug_pool_free(pool, memset(snug_pool_alloc(pool), 0xff, 100));
-    snug_pool_free(pool, NULL);
+    snug_pool_free(pool, nullptr);
     cr_assert(bytes_are(snug_pool_calloc(pool), 100, 0));
     snug_pool_destroy(pool);
 }
@@ -146,7 +146,7 @@ Test(pool, a_buffer_at_any_address_holds_what_it_was_sized_for)
 
 static void churn(snug_pool *pool, size_t size)
 {
-    char *slots[500] = {0};
+    char *slots[500] = {};
     size_t count = 0;
     uint64_t seed = size;
     for (int step = 1; step <= 20000; step++) {
@@ -154,7 +154,7 @@ static void churn(snug_pool *pool, size_t size)
         if (slots[i]) {
             REQUIRE(bytes_are(slots[i], size, (int)(i % 128)));
             snug_pool_free(pool, slots[i]);
-            slots[i] = NULL;
+            slots[i] = nullptr;
             count--;
         } else if ((slots[i] = snug_pool_alloc(pool))) {
             memset(slots[i], (int)(i % 128), size);
@@ -173,14 +173,14 @@ static void churn(snug_pool *pool, size_t size)
 Test(pool, random_use_agrees_with_a_model)
 {
     static char buffer[4096];
-    churn(snug_pool_create(1, 9, NULL), 9);
-    churn(snug_pool_create(64, 200, NULL), 200);
+    churn(snug_pool_create(1, 9, nullptr), 9);
+    churn(snug_pool_create(64, 200, nullptr), 200);
     churn(snug_pool_create_in(buffer + 1, sizeof buffer - 1, 2, 21), 21);
 }
 
 Test(pool, freeing_a_slot_twice_running_stops, .signal = SIGABRT)
 {
-    snug_pool *pool = snug_pool_create(8, 8, NULL);
+    snug_pool *pool = snug_pool_create(8, 8, nullptr);
     void *slot = snug_pool_alloc(pool);
     snug_pool_free(pool, slot);
     snug_pool_free(pool, slot);
@@ -188,7 +188,7 @@ Test(pool, freeing_a_slot_twice_running_stops, .signal = SIGABRT)
 
 Test(pool, statistics_find_an_older_double_free, .signal = SIGABRT)
 {
-    snug_pool *pool = snug_pool_create(8, 8, NULL);
+    snug_pool *pool = snug_pool_create(8, 8, nullptr);
     void *first = snug_pool_alloc(pool), *second = snug_pool_alloc(pool);
     snug_pool_free(pool, first);
     snug_pool_free(pool, second);

@@ -22,7 +22,7 @@ static void fill(snug_pool *pool, size_t count, size_t size)
 Test(pool_trim, an_empty_pool_gives_back_nearly_all_and_can_be_filled_again)
 {
     const size_t count = under_checker() ? 4000 : COUNT(slots), page = (size_t)getpagesize();
-    snug_pool *pool = snug_pool_create(64, 64, NULL);
+    snug_pool *pool = snug_pool_create(64, 64, nullptr);
     cr_assert_eq(snug_pool_trim(pool), 0);
     fill(pool, count, 64);
     snug_pool_stats full = snug_pool_get_stats(pool);
@@ -58,7 +58,7 @@ Test(pool_trim, live_slots_keep_their_pages_and_no_slot_is_lost)
         fill(pool, count, size);
         size_t live = count;
         for (size_t i = 0; i < count; i++) {
-            snug_pool_free(pool, i % apart ? slots[i] : NULL);
+            snug_pool_free(pool, i % apart ? slots[i] : nullptr);
             live -= i % apart != 0;
         }
         cr_assert_gt(snug_pool_trim(pool), 0);
@@ -76,7 +76,7 @@ Test(pool_trim, live_slots_keep_their_pages_and_no_slot_is_lost)
 
 Test(pool_trim, a_trim_finds_an_older_double_free, .signal = SIGABRT)
 {
-    snug_pool *pool = snug_pool_create(8, 8, NULL);
+    snug_pool *pool = snug_pool_create(8, 8, nullptr);
     fill(pool, 2, 8);
     for (size_t i = 0; i < 3; i++)
         snug_pool_free(pool, slots[i % 2]);
@@ -86,13 +86,13 @@ Test(pool_trim, a_trim_finds_an_older_double_free, .signal = SIGABRT)
 Test(pool_trim, a_pool_owns_just_the_starts_of_its_slots)
 {
     static char buffer[64 * KIB];
-    snug_pool *pools[] = {snug_pool_create(8, 24, NULL), snug_pool_create(8, 24, NULL),
+    snug_pool *pools[] = {snug_pool_create(8, 24, nullptr), snug_pool_create(8, 24, nullptr),
                           snug_pool_create_in(buffer, sizeof buffer, 8, 24)};
     for (size_t i = 0; i < 6000; i++) {
         char *slot = snug_pool_alloc(pools[i % 3]);
         for (size_t p = 0; p < 3; p++)
             REQUIRE(snug_pool_owns(pools[p], slot) == (p == i % 3) &&
-                    !snug_pool_owns(pools[p], slot + 8) && !snug_pool_owns(pools[p], NULL));
+                    !snug_pool_owns(pools[p], slot + 8) && !snug_pool_owns(pools[p], nullptr));
     }
     cr_assert_eq(snug_pool_trim(pools[2]), 0);
     for (size_t p = 0; p < 3; p++)

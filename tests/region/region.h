@@ -23,7 +23,7 @@
 /* Under a memory checker, blocks on the heap have gaps and slots come in another order. */
 static inline bool under_checker(void)
 {
-    snug_arena *arena = snug_arena_create(NULL);
+    snug_arena *arena = snug_arena_create(nullptr);
     const struct snug_arena_window *window = (const struct snug_arena_window *)arena;
     bool empty = window->next == window->end;
     snug_arena_destroy(arena);

@@ -4,7 +4,7 @@
 
 #include <sys/mman.h>
 
-static _Alignas(4096) char memory[MIB + 64];
+static alignas(4096) char memory[MIB + 64];
 
 static snug_zone_stats stats_of(const snug_zone *zone)
 {
@@ -38,7 +38,7 @@ Test(zone, blocks_of_every_size_lie_side_by_side)
         snug_zone_free(zone, before);
         snug_zone_free(zone, after);
     }
-    cr_assert(snug_zone_size(zone, NULL) == 0 && snug_zone_size(zone, zone) == 0);
+    cr_assert(snug_zone_size(zone, nullptr) == 0 && snug_zone_size(zone, zone) == 0);
     snug_zone_destroy(zone);
 }
 
@@ -70,7 +70,7 @@ Test(zone, a_kibibyte_at_any_address_is_useful)
 
 Test(zone, a_buffer_that_is_too_small_is_refused)
 {
-    assert_fails(ENOMEM, snug_zone_create_in(NULL, KIB));
+    assert_fails(ENOMEM, snug_zone_create_in(nullptr, KIB));
     assert_fails(ENOMEM, snug_zone_create_in(memory, SIZE_MAX));
     for (size_t bytes = 0; bytes < 400; bytes++) {
         snug_zone *zone = snug_zone_create_in(memory + 3, bytes);
@@ -87,7 +87,7 @@ Test(zone, a_buffer_may_be_just_under_16_gibibytes)
     if (under_checker())
         return;
     size_t bytes = 16 * GIB - 1;
-    char *buffer = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+    char *buffer = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     cr_assert(buffer != MAP_FAILED);
     snug_zone *zone = snug_zone_create_in(buffer, bytes);
@@ -139,7 +139,7 @@ Test(zone, an_aligned_request_looks_past_short_holes_before_it_cuts_a_long_one)
 Test(zone, realloc_stays_in_place_while_it_can)
 {
     snug_zone *zone = snug_zone_create_in(memory, 64 * KIB);
-    char *block = memset(snug_zone_realloc(zone, NULL, 100), 7, 100);
+    char *block = memset(snug_zone_realloc(zone, nullptr, 100), 7, 100);
     void *next = snug_zone_alloc(zone, 5008), *fence = snug_zone_alloc(zone, 1);
     cr_assert(snug_zone_resize(zone, block, 112) && !snug_zone_resize(zone, block, 113));
     snug_zone_free(zone, next);
@@ -172,8 +172,8 @@ static void refuse_bad_requests(snug_zone *zone, size_t gap)
     }
     assert_fails(ENOMEM, snug_zone_aligned_alloc(zone, SIZE_MAX / 2 + 1, 1));
     assert_fails(ENOMEM, snug_zone_calloc(zone, SIZE_MAX / 2 + 2, 2));
-    snug_zone_free(zone, NULL);
-    cr_assert_not(snug_zone_resize(zone, NULL, 1));
+    snug_zone_free(zone, nullptr);
+    cr_assert_not(snug_zone_resize(zone, nullptr, 1));
     cr_assert(bytes_are(block, 100, 0) && snug_zone_size(zone, block) == 112);
     cr_assert(snug_zone_check(zone) && stats_of(zone).live_bytes == 112 + gap);
     snug_zone_destroy(zone);
@@ -184,7 +184,7 @@ Test(zone, bad_requests_fail_and_change_nothing)
     refuse_bad_requests(snug_zone_create_in(memset(memory, 1, 4 * KIB), 4 * KIB), 0);
     refuse_bad_requests(snug_zone_create(0), checker_gap());
     assert_fails(ENOMEM, snug_zone_create(1));
-    snug_zone_destroy(NULL);
+    snug_zone_destroy(nullptr);
 }
 
 Test(zone, statistics_fill_just_the_size_that_is_passed)
@@ -276,7 +276,7 @@ Test(zone, growing_in_small_steps_is_linear)
 {
     snug_zone *zone = snug_zone_create(0);
     size_t copied = 0;
-    char *block = NULL;
+    char *block = nullptr;
     for (size_t size = 0; size < 8 * MIB; size += 4 * KIB) {
         char *grown = snug_zone_realloc(zone, block, size + 4 * KIB);
         REQUIRE(grown);

@@ -40,7 +40,7 @@ static void create(uint64_t choice)
         model.limit *= random_below(&choice, 2);
         model.zone = snug_zone_create(model.limit);
     }
-    REQUIRE(model.zone != NULL);
+    REQUIRE(model.zone != nullptr);
     model.first_free = stats().free_bytes;
 }
 
@@ -104,7 +104,7 @@ static void release(struct block *block)
     REQUIRE(bytes_are(block->start, block->size, filling(block)));
     snug_zone_free(model.zone, block->start);
     REQUIRE(snug_zone_size(model.zone, block->start) == 0);
-    *block = (struct block){0};
+    *block = (struct block){};
 }
 
 static void audit(void)

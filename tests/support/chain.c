@@ -39,7 +39,7 @@ void chain_free(struct chain *chain)
 
 void chain_free_scattered(struct chain *chain)
 {
-    struct chain piles[500] = {0};
+    struct chain piles[500] = {};
     uint64_t seed = 1;
     while (chain->first)
         push(&piles[random_below(&seed, COUNT(piles))].first, pop(&chain->first));

@@ -10,7 +10,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define WRAPS(name) __typeof__(name) __real_##name, __wrap_##name
+#define WRAPS(name) typeof(name) __real_##name, __wrap_##name
 WRAPS(mmap);
 WRAPS(munmap);
 WRAPS(mremap);
@@ -50,7 +50,7 @@ static size_t real_page_size(void)
 static size_t page_size(void)
 {
     const char *kib = getenv("TEST_PAGE_KIB");
-    size_t size = kib ? strtoul(kib, NULL, 10) * KIB : 0;
+    size_t size = kib ? strtoul(kib, nullptr, 10) * KIB : 0;
     return size > real_page_size() ? size : real_page_size();
 }
 
@@ -80,7 +80,7 @@ static void *map_whole_pages(void *hint, size_t bytes, int protection, int flags
         return start;
     if (!spare && !snug_pointer_is_aligned(page_size(), start)) {
         __real_munmap(start, bytes);
-        return map_whole_pages(NULL, bytes, protection, flags);
+        return map_whole_pages(nullptr, bytes, protection, flags);
     }
     size_t head = snug_pointer_padding(page_size(), start);
     if (head)
@@ -118,7 +118,7 @@ static void *move_to_whole_pages(void *start, size_t old_bytes, size_t bytes)
     void *moved = __real_mremap(start, old_bytes, bytes, 0);
     if (moved != MAP_FAILED)
         return moved;
-    void *target = map_whole_pages(NULL, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS);
+    void *target = map_whole_pages(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS);
     if (target == MAP_FAILED)
         return target;
     moved = __real_mremap(start, old_bytes, bytes, MREMAP_MAYMOVE | MREMAP_FIXED, target);
@@ -131,7 +131,7 @@ void *__wrap_mremap(void *start, size_t old_bytes, size_t bytes, int flags, ...)
 {
     va_list arguments;
     va_start(arguments, flags);
-    void *target = flags & MREMAP_FIXED ? va_arg(arguments, void *) : NULL;
+    void *target = flags & MREMAP_FIXED ? va_arg(arguments, void *) : nullptr;
     va_end(arguments);
     REQUIRE(snug_is_aligned(page_size(), bytes) && snug_pointer_is_aligned(page_size(), target));
     if (!admit(KERNEL_MREMAP, start, old_bytes, 0))

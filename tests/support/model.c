@@ -50,7 +50,7 @@ static void check_zero(const unsigned char *start, size_t size)
 static void forget(struct model *model, struct model_block *block)
 {
     model->live_bytes -= block->size;
-    block->start = NULL;
+    block->start = nullptr;
     block->size = 0;
 }
 

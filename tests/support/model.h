@@ -3,7 +3,6 @@
 #ifndef TESTS_MODEL_H
 #define TESTS_MODEL_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

@@ -4,12 +4,9 @@
 #include <sys/mman.h>
 
 /* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's names are reserved */
-void *mremap(void *start, size_t old_bytes, size_t bytes, int flags, ...)
+void *mremap([[maybe_unused]] void *start, [[maybe_unused]] size_t old_bytes,
+             [[maybe_unused]] size_t bytes, [[maybe_unused]] int flags, ...)
 {
-    (void)start;
-    (void)old_bytes;
-    (void)bytes;
-    (void)flags;
     errno = ENOMEM;
     return MAP_FAILED;
 }

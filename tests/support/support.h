@@ -5,15 +5,14 @@
 
 #include <pthread.h>
 #include <snug/api.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 SNUG_BEGIN_DECLS
 
-#define KIB ((size_t)1 << 10)
-#define MIB ((size_t)1 << 20)
-#define GIB ((size_t)1 << 30)
+constexpr size_t KIB = 1 << 10;
+constexpr size_t MIB = 1 << 20;
+constexpr size_t GIB = 1 << 30;
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
@@ -21,7 +20,7 @@ SNUG_BEGIN_DECLS
 #define REQUIRE(condition, ...)                                                                    \
     ((condition) ? (void)0 : requirement_failed(__FILE__, __LINE__, #condition, " " __VA_ARGS__))
 
-__attribute__((noreturn, format(printf, 4, 5))) void
+[[noreturn, gnu::format(printf, 4, 5)]] void
 requirement_failed(const char *file, int line, const char *condition, const char *format, ...);
 
 uint64_t random_next(uint64_t *state);

@@ -15,8 +15,8 @@ static size_t field_of(const char *path, const char *label)
     REQUIRE(read(file, text, sizeof text - 1) > 0);
     close(file);
     const char *field = strstr(text, label);
-    REQUIRE(field != NULL, "%s", label);
-    return strtoul(field + strlen(label), NULL, 10);
+    REQUIRE(field != nullptr, "%s", label);
+    return strtoul(field + strlen(label), nullptr, 10);
 }
 
 static size_t status_field(const char *label)

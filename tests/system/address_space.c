@@ -21,7 +21,7 @@ static void limit_address_space(void)
 
 static void check_fills_the_limit(size_t align, size_t size)
 {
-    struct chain chain = {0};
+    struct chain chain = {};
     errno = 0;
     chain_fill(&chain, align, size, LIMIT);
     cr_expect(errno == ENOMEM && chain.bytes > LIMIT / 10 * 8, "%zu bytes of size %zu at %zu",
@@ -47,7 +47,7 @@ Test(address_space, running_out_again_and_again_leaves_the_heap_where_it_was)
     const size_t sizes[] = {210 * MIB, 1000, 3 * MIB, 100, 34 * MIB, 5000, 300 * KIB};
     check_fills_the_limit(16, 16);
     for (size_t i = 0; i < COUNT(sizes); i++) {
-        struct chain chain = {0};
+        struct chain chain = {};
         chain_fill(&chain, 16, sizes[i], LIMIT);
         cr_assert(usage_mappings() < 250, "%zu at size %zu", usage_mappings(), sizes[i]);
         uintptr_t last = (uintptr_t)chain.first;
@@ -71,8 +71,8 @@ static void *fill_free_and_sleep(void *argument)
 Test(address_space, what_a_sleeping_thread_freed_counts_towards_the_limit)
 {
     limit_address_space();
-    pthread_barrier_init(&step, NULL, 2);
-    pthread_t sleeper = thread_start(fill_free_and_sleep, NULL);
+    pthread_barrier_init(&step, nullptr, 2);
+    pthread_t sleeper = thread_start(fill_free_and_sleep, nullptr);
     pthread_barrier_wait(&step);
     check_fills_the_limit(16, 3 * MIB);
     pthread_barrier_wait(&step);
@@ -96,7 +96,7 @@ Test(address_space, a_refused_realloc_takes_none_of_the_limit)
     limit_address_space();
     void *block = malloc(2 * MIB);
     for (size_t size = PTRDIFF_MAX; size >= LIMIT; size /= 2)
-        cr_assert(snug_realloc(block, size) == NULL, "%zu", size);
+        cr_assert(snug_realloc(block, size) == nullptr, "%zu", size);
     check_fills_the_limit(16, 5000);
     free(block);
 }
@@ -109,7 +109,7 @@ Test(address_space, a_small_heap_can_be_locked_under_the_usual_limit)
     cr_assert(geteuid() != 0 || setuid(nobody) == 0);
     free(malloc(10));
     cr_assert(mlockall(MCL_CURRENT | MCL_FUTURE) == 0, "%zu", usage_address_space());
-    cr_assert(snug_calloc(100, KIB) != NULL);
+    cr_assert(snug_calloc(100, KIB) != nullptr);
 }
 
 /* The default vm.max_map_count is 65,530. */
@@ -122,7 +122,7 @@ Test(address_space, many_large_blocks_with_holes_between_need_few_mappings)
         size_t fitting = PTRDIFF_MAX / sizes[which];
         size_t count = fitting < BLOCKS ? fitting : BLOCKS;
         for (size_t i = 0; i < count; i++)
-            cr_assert((blocks[i] = malloc(sizes[which])) != NULL, "%zu of %zu", i, sizes[which]);
+            cr_assert((blocks[i] = malloc(sizes[which])) != nullptr, "%zu of %zu", i, sizes[which]);
         for (size_t parity = 0; parity < 2; parity++) {
             for (size_t i = parity; i < count; i += 2)
                 free(blocks[i]);
@@ -137,14 +137,14 @@ Test(address_space, many_large_blocks_with_holes_between_need_few_mappings)
 /* Each move costs up to the block's size, whether bytes or page tables are copied. */
 static void check_growth_is_linear(size_t align, size_t count, size_t final_size)
 {
-    char *blocks[2] = {0};
+    char *blocks[2] = {};
     uint64_t moved = 0;
     for (size_t size = 4000; size <= final_size; size += 4000) {
         for (size_t i = 0; i < count; i++) {
             uintptr_t old = (uintptr_t)blocks[i];
             blocks[i] = align > 16 ? snug_aligned_realloc(blocks[i], align, size)
                                    : realloc(blocks[i], size);
-            cr_assert(blocks[i] != NULL, "%zu", size);
+            cr_assert(blocks[i] != nullptr, "%zu", size);
             moved += (uintptr_t)blocks[i] != old ? size : 0;
             blocks[i][size - 1] = 1;
         }
@@ -178,7 +178,7 @@ Test(address_space, frequent_trims_do_not_use_up_a_limit)
         char **block = &blocks[random_below(&seed, COUNT(blocks))];
         free(*block);
         *block = malloc(random_size(&seed, turn % 50 ? 16 * KIB : 4 * MIB));
-        cr_assert(*block != NULL, "turn %d", turn);
+        cr_assert(*block != nullptr, "turn %d", turn);
         if (turn % 1000 == 0)
             snug_trim();
     }
@@ -191,7 +191,7 @@ Test(address_space, bursts_that_leave_survivors_reuse_their_addresses)
 {
     uint64_t seed = 1;
     for (int round = 0; round < 12; round++) {
-        struct chain burst = {0};
+        struct chain burst = {};
         chain_fill(&burst, 16, round % 2 ? 256 : 1000, 200 * MIB);
         for (void **block = burst.first, **next; block; block = next) {
             next = *block;
@@ -227,7 +227,7 @@ Test(address_space, requests_that_can_never_succeed_leave_no_holes)
         blocks[i] = malloc(200 * KIB);
     for (size_t i = 0; i < BLOCKS; i += 2)
         free(blocks[i]);
-    cr_assert(snug_malloc(PTRDIFF_MAX - 64 * KIB) == NULL);
+    cr_assert(snug_malloc(PTRDIFF_MAX - 64 * KIB) == nullptr);
     cr_assert(usage_mappings() < 200, "%zu", usage_mappings());
     free(blocks);
 }
@@ -242,12 +242,11 @@ static void *allocate_as_rival(void *argument)
     return argument;
 }
 
-static void grow_in_between(enum kernel_call call, size_t bytes, int advice)
+static void grow_in_between(enum kernel_call call, size_t bytes, [[maybe_unused]] int advice)
 {
-    (void)advice;
     if (call == KERNEL_MMAP && bytes >= RIVAL_BYTES) {
-        kernel_observer = NULL;
-        thread_join(thread_start(allocate_as_rival, NULL));
+        kernel_observer = nullptr;
+        thread_join(thread_start(allocate_as_rival, nullptr));
     }
 }
 

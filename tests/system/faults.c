@@ -15,12 +15,12 @@ enum { NEVER_REACHED = 3 };
 static void *run_model(void *model)
 {
     model_run(model, 2, 40);
-    return NULL;
+    return nullptr;
 }
 
 static void grow_one_block(void)
 {
-    char *block = NULL;
+    char *block = nullptr;
     for (size_t size = MIB; size <= 81 * MIB; size *= 3) {
         char *grown = snug_realloc(block, size);
         if (grown && !block)
@@ -37,7 +37,7 @@ static void grow_one_block(void)
 static void run_workload(void)
 {
     struct model model = {.largest = 6 * MIB, .may_fail = true};
-    struct chain chain = {0};
+    struct chain chain = {};
     model_run(&model, 1, 40);
     thread_join(thread_start(run_model, &model));
     chain_fill(&chain, 16, 4 * KIB, 18 * MIB);

@@ -13,7 +13,7 @@ Test(footprint, refilling_at_another_size_peaks_under_1_2_times)
 {
     const size_t sizes[] = {64, 1000, 3 * MIB, 40000, 100 * MIB + 1, 500, 300 * KIB};
     for (size_t i = 0; i < COUNT(sizes); i++) {
-        struct chain chain = {0};
+        struct chain chain = {};
         chain_fill(&chain, 16, sizes[i], 512 * MIB - sizes[i]);
         cr_assert(chain.bytes >= 512 * MIB - sizes[i]);
         cr_assert(usage_peak_resident() < 512 * MIB / 10 * 12, "%zu at size %zu",
@@ -36,7 +36,7 @@ static void stay_busy(void)
 
 static void check_release(size_t size, int rounds, void (*pass_a_tenth_of_a_second)(void))
 {
-    struct chain chain = {0};
+    struct chain chain = {};
     while (rounds--) {
         chain_fill(&chain, 16, size, GIB);
         cr_assert(usage_resident() >= GIB);
@@ -81,7 +81,7 @@ static void check_sparse(void *(*allocate)(size_t), size_t pages_touched)
         size_t before = usage_resident();
         for (size_t i = 0; i < count; i++) {
             blocks[i] = allocate(size);
-            cr_assert(blocks[i] != NULL);
+            cr_assert(blocks[i] != nullptr);
             for (size_t page = 0; page < pages_touched; page++)
                 blocks[i][size / pages_touched * page] = 1;
         }
@@ -118,8 +118,8 @@ Test(footprint, untouched_pages_stay_out_of_memory)
 
 Test(footprint, untouched_pages_stay_out_of_memory_after_dense_use)
 {
-    struct chain kept = {0};
-    struct chain freed = {0};
+    struct chain kept = {};
+    struct chain freed = {};
     chain_fill(&kept, 16, 256, 32 * MIB);
     chain_fill(&freed, 16, 512, 64 * MIB);
     chain_fill(&freed, 16, 4 * MIB, 128 * MIB);
@@ -151,13 +151,13 @@ Test(footprint, large_aligned_buffers_among_small_blocks_do_not_fragment_without
 Test(footprint, a_freed_2_mib_aligned_block_is_reused)
 {
     for (size_t size = 1; size <= 16 * MIB; size *= 16) {
-        void *previous = NULL;
+        void *previous = nullptr;
         int changes = 0;
         for (int round = 0; round < 200; round++) {
             void *block = aligned_alloc(2 * MIB, size);
             changes += block != previous;
             previous = block;
-            cr_assert(snug_malloc(100) != NULL);
+            cr_assert(snug_malloc(100) != nullptr);
             free(block);
         }
         cr_assert(changes <= 5, "%d addresses for size %zu", changes, size);

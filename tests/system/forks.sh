@@ -3,7 +3,7 @@
 # shellcheck source=../support/tap.sh
 source "$(dirname "$0")/../support/tap.sh"
 clients=$(dirname "$0")/clients
-read -ra cc <<<"$CC -O2 -pthread -fno-builtin -I$clients/../../../include"
+read -ra cc <<<"$CC -std=gnu23 -O2 -pthread -fno-builtin -I$clients/../../../include"
 export LD_LIBRARY_PATH=$PWD/.libs
 echo 'int main(void) { return 1; }' >"$scratch/main.c"
 

@@ -26,7 +26,7 @@ static void *take_every_lock_when_asked(void *argument)
 
 static void wait_for_every_lock(enum kernel_call call, size_t bytes, int advice)
 {
-    struct timespec deadline = {.tv_sec = time(NULL) + 60};
+    struct timespec deadline = {.tv_sec = time(nullptr) + 60};
     sem_post(&asked);
     REQUIRE(sem_timedwait(&answered, &deadline) == 0, "call %d on %zu, advice %d", call, bytes,
             advice);
@@ -36,7 +36,7 @@ static void wait_for_every_lock(enum kernel_call call, size_t bytes, int advice)
 static void *use_the_heap(void *argument)
 {
     struct model model = {.largest = 40 * MIB};
-    struct chain chain = {0};
+    struct chain chain = {};
     model_run(&model, 1, 1500);
     for (size_t size = 100; size < 2 * MIB; size *= 20) {
         chain_fill(&chain, 16, size, 150 * MIB);
@@ -51,9 +51,9 @@ Test(latency, no_system_call_is_made_under_a_lock)
 {
     sem_init(&asked, 0, 0);
     sem_init(&answered, 0, 0);
-    thread_start(take_every_lock_when_asked, NULL);
+    thread_start(take_every_lock_when_asked, nullptr);
     kernel_observer = wait_for_every_lock;
-    thread_join(thread_start(use_the_heap, NULL));
+    thread_join(thread_start(use_the_heap, nullptr));
     cr_assert(calls_seen > 300, "%zu", calls_seen);
 }
 
@@ -63,11 +63,10 @@ static void *trim(void *argument)
     return argument;
 }
 
-static void trim_during_a_move(enum kernel_call call, size_t bytes, int advice)
+static void trim_during_a_move(enum kernel_call call, size_t, int)
 {
-    (void)bytes, (void)advice;
     if (call == KERNEL_MREMAP) {
-        thread_join(thread_start(trim, NULL));
+        thread_join(thread_start(trim, nullptr));
         calls_seen++;
     }
 }
@@ -75,15 +74,15 @@ static void trim_during_a_move(enum kernel_call call, size_t bytes, int advice)
 /* The freed blocks leave many descriptors for the trim to give back. */
 Test(latency, a_trim_may_come_while_a_block_is_with_the_kernel)
 {
-    struct chain chain = {0};
+    struct chain chain = {};
     char *block = malloc(8 * MIB);
     block[0] = 7;
-    thread_join(thread_start(trim, NULL));
+    thread_join(thread_start(trim, nullptr));
     chain_fill(&chain, 16, 16, 80 * MIB);
     chain_free(&chain);
     kernel_observer = trim_during_a_move;
     block = snug_aligned_realloc(block, 64, 400 * MIB);
-    kernel_observer = NULL;
+    kernel_observer = nullptr;
     cr_assert(calls_seen > 0 && block[0] == 7 && snug_check());
     chain_fill(&chain, 16, 16, 80 * MIB);
     cr_assert(snug_check());
@@ -91,9 +90,8 @@ Test(latency, a_trim_may_come_while_a_block_is_with_the_kernel)
 
 static atomic_size_t calls_made;
 
-static void count_calls(enum kernel_call call, size_t bytes, int advice)
+static void count_calls(enum kernel_call, size_t, int)
 {
-    (void)call, (void)bytes, (void)advice;
     calls_made++;
 }
 

@@ -13,14 +13,14 @@ static pthread_barrier_t step;
 static void *open_library(const char *path, int flags)
 {
     void *library = dlopen(path, RTLD_NOW | flags);
-    REQUIRE(library != NULL, "%s", dlerror());
+    REQUIRE(library != nullptr, "%s", dlerror());
     allocate = dlsym(library, "snug_malloc");
     release = dlsym(library, "snug_free");
     size_of = dlsym(library, "snug_size");
     return library;
 }
 
-static void *allocate_while_open(void *argument)
+static void *allocate_while_open([[maybe_unused]] void *argument)
 {
     pthread_barrier_wait(&step);
     for (size_t size = 16; size <= MIB; size *= 2)
@@ -28,17 +28,16 @@ static void *allocate_while_open(void *argument)
     void *kept = allocate(100);
     pthread_barrier_wait(&step);
     pthread_barrier_wait(&step);
-    (void)argument;
     return kept;
 }
 
 Test(loading, threads_may_start_before_dlopen_and_end_after_dlclose)
 {
     pthread_t threads[4];
-    pthread_barrier_init(&step, NULL, COUNT(threads) + 1);
+    pthread_barrier_init(&step, nullptr, COUNT(threads) + 1);
     for (int round = 0; round < 50; round++) {
         for (size_t i = 0; i < COUNT(threads); i++)
-            threads[i] = thread_start(allocate_while_open, NULL);
+            threads[i] = thread_start(allocate_while_open, nullptr);
         void *library = open_library(".libs/libsnug.so", RTLD_LOCAL);
         pthread_barrier_wait(&step);
         pthread_barrier_wait(&step);

@@ -4,7 +4,7 @@
 source "$(dirname "$0")/../support/tap.sh"
 checkout=$(realpath "$(dirname "$0")/../..")
 consumer=$checkout/tests/system/consumer
-read -ra cc <<<"$CC"
+read -ra cc <<<"$CC -std=gnu23"
 unset MAKEFLAGS MAKELEVEL
 export LC_ALL=C
 
@@ -17,7 +17,7 @@ builds_alone() {
     make -s snug.c
     cp snug.c "$scratch"
     cd "$scratch"
-    "${cc[@]}" -Wall -Wextra -Werror -std=c11 -O2 -c snug.c
+    "${cc[@]}" -Wall -Wextra -Werror -std=c23 -O2 -c snug.c
     "${cc[@]}" -Wall -Wextra -Werror -DSNUG_MALLOC -c snug.c -o snug-malloc.o
 }
 
@@ -53,7 +53,7 @@ compiles_for_riscv32() {
     touch "$scratch/riscv32/gnu/stubs-ilp32d.h"
     clang --target=riscv32-linux-gnu -nostdlibinc -isystem /usr/riscv64-linux-gnu/include \
         -isystem "$scratch/riscv32" -Wall -Wextra -Werror -Wno-atomic-alignment -DSNUG_MALLOC \
-        -c "$scratch/snug.c" -o "$scratch/riscv32/snug.o"
+        -std=c23 -c "$scratch/snug.c" -o "$scratch/riscv32/snug.o"
 }
 
 # passes_tests PROGRAM: one of `make check`, built again on snug.c.
@@ -81,10 +81,11 @@ amalgamate() {
 #define STEP sizeof "$part$part state"
 enum { FIRST = '${part:0:1}', SECOND };
 typedef int count;
+constexpr count NONE = 0;
 struct state { count state; };
 static struct state state = {.state = SECOND};
-static int get(struct lock *lock) { return lock->state + state.state + STEP; }
-int $part(void) { return get(&(struct lock){0}); }
+[[gnu::noinline]] static int get(struct lock *lock) { return lock->state + state.state + STEP; }
+int $part(void) { return get(&(struct lock){NONE}); }
 END
     done
     printf '%s\n' '#include "shared.h"' '#define MARK(number)' \

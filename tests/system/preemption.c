@@ -37,12 +37,11 @@ static void *trim_when_asked(void *argument)
 }
 
 /* The trim has to wait if the step is under a lock. */
-static void after_each_instruction(int signal)
+static void after_each_instruction([[maybe_unused]] int signal)
 {
-    (void)signal;
     if (--steps_left != 0)
         return;
-    struct timespec deadline = {.tv_sec = time(NULL) + 2};
+    struct timespec deadline = {.tv_sec = time(nullptr) + 2};
     sem_post(&asked);
     /* NOLINTNEXTLINE(bugprone-signal-handler): the stepped code does not use it */
     is_trim_pending = sem_timedwait(&trimmed, &deadline) != 0;
@@ -85,7 +84,7 @@ Test(preemption, a_cache_may_be_emptied_after_any_instruction_of_its_owners)
     sem_init(&asked, 0, 0);
     sem_init(&trimmed, 0, 0);
     signal(SIGTRAP, after_each_instruction);
-    thread_start(trim_when_asked, NULL);
+    thread_start(trim_when_asked, nullptr);
     int step = 1;
     while (preempt_at(step))
         step++;

@@ -3,8 +3,8 @@
 # shellcheck source=../support/tap.sh
 source "$(dirname "$0")/../support/tap.sh"
 clients=$(dirname "$0")/clients
-read -ra cc <<<"$CC -O2 -I$clients/../../../include"
-read -ra cxx <<<"$CXX -std=c++17 -fno-builtin -fsized-deallocation"
+read -ra cc <<<"$CC -std=gnu23 -O2 -I$clients/../../../include"
+read -ra cxx <<<"$CXX -std=c++23 -fno-builtin -fsized-deallocation"
 export LD_LIBRARY_PATH=$PWD/.libs
 
 # The loader only complains about a library that it cannot preload, so any output is a failure.

@@ -18,7 +18,7 @@
 static void repeat_burst(size_t size, size_t total, int rounds)
 {
     while (rounds--) {
-        struct chain chain = {0};
+        struct chain chain = {};
         chain_fill(&chain, 16, size, total);
         chain_free(&chain);
     }
@@ -72,7 +72,7 @@ Test(retention, a_busy_process_gives_back_a_burst_that_it_no_longer_repeats)
 /* Leaves one block in each MiB. */
 static void *thin_out(size_t total)
 {
-    struct chain chain = {0};
+    struct chain chain = {};
     chain_fill(&chain, 16, KIB, total);
     size_t count = 0;
     for (void **block = chain.first, **next; block; block = next) {
@@ -137,7 +137,7 @@ Test(retention, a_reserve_stays_when_trimming_is_forbidden)
     }
     cr_assert(usage_resident() - usage_reclaimable() > 200 * MIB, "%zu", usage_resident());
     size_t faults = usage_faults();
-    struct chain chain = {0};
+    struct chain chain = {};
     chain_fill(&chain, 16, 65000, 100 * MIB);
     cr_assert(usage_faults() - faults < 100, "%zu", usage_faults() - faults);
 }
@@ -149,10 +149,10 @@ Test(retention, freeing_locked_pages_does_not_make_them_resident)
     char *block = malloc(200 * MIB);
     block[0] = 1;
     cr_assert(mlock2(block + MIB, MIB, ON_FAULT) == 0);
-    cr_assert(snug_malloc(200 * MIB) != NULL);
+    cr_assert(snug_malloc(200 * MIB) != nullptr);
     free(block);
     snug_trim();
-    cr_assert(snug_calloc(1, 100 * MIB) != NULL);
+    cr_assert(snug_calloc(1, 100 * MIB) != nullptr);
     cr_assert(usage_peak_resident() < 16 * MIB, "%zu", usage_peak_resident());
 }
 
@@ -168,7 +168,7 @@ Test(retention, calloc_leaves_reused_sparse_blocks_sparse)
         cr_assert(usage_resident() < 40 * MIB, "%zu at %zu", usage_resident(), size);
         while (count--) {
             free(blocks[count]);
-            blocks[count] = NULL;
+            blocks[count] = nullptr;
         }
     }
 }
@@ -207,7 +207,7 @@ Test(retention, advice_for_huge_pages_ends_when_the_pages_go_back)
         arrays[i] = aligned_alloc(64 * KIB, 40 * MIB);
         madvise(arrays[i], 40 * MIB, MADV_HUGEPAGE);
         memset(arrays[i], 1, 40 * MIB);
-        cr_assert(malloc(2 * MIB) != NULL);
+        cr_assert(malloc(2 * MIB) != nullptr);
     }
     for (size_t i = 0; i < COUNT(arrays); i++)
         free(arrays[i]);
@@ -227,7 +227,7 @@ Test(retention, blocks_that_get_filled_are_allowed_huge_pages)
 {
     kernel_observer = count_allowed;
     for (size_t size = 64; size <= 8 * MIB; size *= 50) {
-        struct chain chain = {0};
+        struct chain chain = {};
         bytes_allowed = 0;
         chain_fill(&chain, 16, size, 400 * MIB);
         cr_assert(bytes_allowed > 200 * MIB, "%zu at %zu", bytes_allowed, size);
@@ -243,7 +243,7 @@ Test(retention, filled_calloc_blocks_are_allowed_huge_pages_while_others_are_reu
     for (int i = 0; i < KEPT; i++) {
         free(memset(calloc(1, SIZE), 1, SIZE));
         free(memset(calloc(1, SIZE), 1, SIZE));
-        cr_assert(memset(calloc(1, SIZE), 1, SIZE) != NULL);
+        cr_assert(memset(calloc(1, SIZE), 1, SIZE) != nullptr);
     }
     cr_assert(bytes_allowed > KEPT * SIZE / 2, "%zu", bytes_allowed);
 }

@@ -69,18 +69,18 @@ static void *work_then_wait(void *model)
     pthread_barrier_wait(&step);
     model_run(model, 3, 300);
     model_clear(model);
-    return NULL;
+    return nullptr;
 }
 
 static void use_everything(void)
 {
     static struct model models[] = {{.largest = 64 * KIB}, {.largest = 20 * MIB}};
-    pthread_barrier_init(&step, NULL, 2);
+    pthread_barrier_init(&step, nullptr, 2);
     pthread_t thread = thread_start(work_then_wait, &models[0]);
     model_run(&models[1], 1, 1000);
     pthread_barrier_wait(&step);
     for (int round = 0; round < 3; round++) {
-        struct chain chain = {0};
+        struct chain chain = {};
         chain_fill(&chain, 16, 3000, 160 * MIB);
         chain_free(&chain);
     }

@@ -17,8 +17,8 @@ static pthread_barrier_t wake;
 
 static void prepare_sleepers(unsigned count)
 {
-    pthread_barrier_init(&asleep, NULL, count + 1);
-    pthread_barrier_init(&wake, NULL, count + 1);
+    pthread_barrier_init(&asleep, nullptr, count + 1);
+    pthread_barrier_init(&wake, nullptr, count + 1);
 }
 
 static void sleep_until_woken(void)
@@ -80,7 +80,7 @@ static void check_idle_threads(void)
     prepare_sleepers(COUNT(threads));
     size_t before = usage_resident();
     for (size_t i = 0; i < COUNT(threads); i++)
-        threads[i] = thread_start(hold_a_few_blocks, NULL);
+        threads[i] = thread_start(hold_a_few_blocks, nullptr);
     pthread_barrier_wait(&asleep);
     size_t each = (usage_resident() - before) / COUNT(threads);
     cr_assert(each < 64 * KIB, "%zu bytes each, stack included", each);
@@ -94,14 +94,13 @@ Test(thread_cost, an_idle_thread_costs_under_64_kib)
 
 Test(thread_cost, an_idle_thread_costs_under_64_kib_in_a_large_heap)
 {
-    struct chain chain = {0};
+    struct chain chain = {};
     chain_fill(&chain, 16, 64, 64 * MIB);
     check_idle_threads();
 }
 
-static void stall_huge_advice(enum kernel_call call, size_t bytes, int advice)
+static void stall_huge_advice(enum kernel_call call, [[maybe_unused]] size_t bytes, int advice)
 {
-    (void)bytes;
     if (call == KERNEL_MADVISE && advice == MADV_HUGEPAGE)
         usleep(100000);
 }
@@ -111,17 +110,17 @@ static void *take_a_slab(void *index)
     pthread_barrier_wait(&wake);
     for (int i = 0; i < 60; i++)
         memset(malloc(2 * KIB + 128 * ((uintptr_t)index % 16)), 1, 2 * KIB);
-    return NULL;
+    return nullptr;
 }
 
 Test(thread_cost, threads_that_grow_the_heap_at_once_do_not_take_a_huge_page_each)
 {
     pthread_t threads[48];
-    struct chain chain = {0};
+    struct chain chain = {};
     chain_fill(&chain, 16, 64, 100 * MIB);
     size_t before = usage_resident();
     kernel_observer = stall_huge_advice;
-    pthread_barrier_init(&wake, NULL, COUNT(threads) + 1);
+    pthread_barrier_init(&wake, nullptr, COUNT(threads) + 1);
     for (uintptr_t i = 0; i < COUNT(threads); i++)
         threads[i] = thread_start(take_a_slab, (void *)i);
     wake_sleepers(threads, COUNT(threads));
@@ -138,7 +137,7 @@ static void *fill_then_sleep(void *argument)
     struct order *order = argument;
     chain_fill(&order->chain, 16, order->size, 100 * MIB);
     sleep_until_woken();
-    return NULL;
+    return nullptr;
 }
 
 Test(thread_cost, a_sleeping_threads_blocks_are_reusable_once_freed)
@@ -175,8 +174,8 @@ static void *consume(void *argument)
 Test(thread_cost, a_producer_and_consumer_reach_a_flat_footprint)
 {
     const size_t sizes[] = {64, 200, 1500, 20000, 300000};
-    pthread_barrier_init(&handover, NULL, 2);
-    pthread_t consumer = thread_start(consume, NULL);
+    pthread_barrier_init(&handover, nullptr, 2);
+    pthread_t consumer = thread_start(consume, nullptr);
     size_t settled = 0;
     for (int round = 0; round < HANDOVERS; round++) {
         for (size_t i = 0; i < COUNT(sizes); i++)
@@ -192,12 +191,12 @@ Test(thread_cost, a_producer_and_consumer_reach_a_flat_footprint)
 
 static void *use_then_sleep(void *argument)
 {
-    struct chain chain = {0};
+    struct chain chain = {};
     chain_fill(&chain, 16, (uintptr_t)argument, 64 * MIB);
     pthread_barrier_wait(&handover);
     chain_free_scattered(&chain);
     sleep_until_woken();
-    return NULL;
+    return nullptr;
 }
 
 int malloc_trim(size_t pad);
@@ -212,12 +211,12 @@ Test(thread_cost, trim_from_any_thread_returns_what_sleeping_threads_freed)
 {
     pthread_t threads[16];
     prepare_sleepers(COUNT(threads));
-    pthread_barrier_init(&handover, NULL, COUNT(threads));
+    pthread_barrier_init(&handover, nullptr, COUNT(threads));
     size_t before = usage_resident();
     for (uintptr_t i = 0; i < COUNT(threads); i++)
         threads[i] = thread_start(use_then_sleep, (void *)((uintptr_t)200 << i));
     pthread_barrier_wait(&asleep);
-    thread_join(thread_start(trim, NULL));
+    thread_join(thread_start(trim, nullptr));
     cr_assert(usage_resident() < before + 16 * MIB, "%zu", usage_resident() - before);
     wake_sleepers(threads, COUNT(threads));
 }
@@ -228,7 +227,7 @@ static void *free_share_then_sleep(void *share)
 {
     chain_free_scattered(share);
     sleep_until_woken();
-    return NULL;
+    return nullptr;
 }
 
 static void check_freed_gib_goes_back(size_t count)
@@ -262,7 +261,7 @@ Test(thread_cost, a_gib_of_mixed_blocks_freed_at_random_by_64_threads_that_then_
 static void *churn_then_sleep(void *argument)
 {
     uint64_t seed = (uintptr_t)argument;
-    char *blocks[100] = {0};
+    char *blocks[100] = {};
     for (int step = 0; step < 5000; step++) {
         char **block = &blocks[random_below(&seed, COUNT(blocks))];
         size_t size = random_size(&seed, 256 * KIB) + 4 * KIB;
@@ -275,7 +274,7 @@ static void *churn_then_sleep(void *argument)
         free(blocks[i]);
     pthread_barrier_wait(&handover);
     sleep_until_woken();
-    return NULL;
+    return nullptr;
 }
 
 /* Churn, unlike one long run of frees, fills a thread's cache. */
@@ -283,7 +282,7 @@ static void check_sleeping_caches(size_t count)
 {
     pthread_t threads[64];
     prepare_sleepers((unsigned)count);
-    pthread_barrier_init(&handover, NULL, 2);
+    pthread_barrier_init(&handover, nullptr, 2);
     size_t before = usage_resident();
     for (uintptr_t i = 0; i < count; i++) {
         threads[i] = thread_start(churn_then_sleep, (void *)i);
@@ -322,7 +321,7 @@ static void *serve_then_sleep(void *argument)
         sem_post(&serving);
     }
     sleep_until_woken();
-    return NULL;
+    return nullptr;
 }
 
 Test(thread_cost, two_hundred_sleeping_workers_hold_under_100_mib)

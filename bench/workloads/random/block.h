@@ -67,7 +67,7 @@ static inline char *block_require(void *block)
 static inline void block_grow(const struct plan *plan, char **slot, uint32_t size)
 {
     uint32_t old_size = 0;
-    *slot = NULL;
+    *slot = nullptr;
     for (int halvings = PLAN_DOUBLINGS; halvings >= 0; halvings--) {
         uint32_t new_size = size >> halvings;
         if (new_size < PLAN_LEAST_SIZE)
@@ -96,7 +96,7 @@ static inline void block_create(const struct plan *plan, char **slot, uint32_t s
             errx(EXIT_FAILURE, "calloc gave a block that is not zero");
     } else {
         void *block;
-        *slot = block_require(posix_memalign(&block, plan->align, size) ? NULL : block);
+        *slot = block_require(posix_memalign(&block, plan->align, size) ? nullptr : block);
         if (!snug_pointer_is_aligned(plan->align, *slot))
             errx(EXIT_FAILURE, "got a misaligned block");
     }

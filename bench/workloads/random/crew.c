@@ -5,7 +5,6 @@
 #include "workloads/thread.h"
 
 #include <malloc.h>
-#include <stdalign.h>
 #include <stdatomic.h>
 #include <unistd.h>
 
@@ -159,7 +158,7 @@ static void *help(void *worker)
 {
     work(worker);
     finish(worker);
-    return NULL;
+    return nullptr;
 }
 
 static char **map_slots(uint32_t count, size_t *total_bytes)
@@ -190,7 +189,7 @@ size_t crew_prepare(const struct plan *drawn)
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
     pthread_setattr_default_np(&attributes);
-    pthread_barrier_init(&barrier, NULL, plan->threads);
+    pthread_barrier_init(&barrier, nullptr, plan->threads);
     return bytes;
 }
 
@@ -205,5 +204,5 @@ void crew_finish(void)
 {
     finish(workers);
     for (uint32_t i = 1; i < plan->threads; i++)
-        pthread_join(workers[i].thread, NULL);
+        pthread_join(workers[i].thread, nullptr);
 }

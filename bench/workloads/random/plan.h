@@ -2,7 +2,6 @@
 #ifndef SNUG_PLAN_H
 #define SNUG_PLAN_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum { PLAN_PHASES = 4, PLAN_MOST_THREADS = 48, PLAN_SIZES = 1024, PLAN_DESCRIPTION_BYTES = 256 };

@@ -32,7 +32,7 @@ enum {
 
 static const struct argp_option known_options[] = {
     {.doc = "Which types:"},
-    {NULL, 'p', "BUILD_DIR", .doc = "Use its compile_commands.json; with no FILE, all of it"},
+    {nullptr, 'p', "BUILD_DIR", .doc = "Use its compile_commands.json; with no FILE, all of it"},
     {"type", TYPE, "NAME", .doc = "Only this type, wherever it is; may be repeated"},
     {"all", ALL, .doc = "Also the types in included and system headers"},
     {"exclude", EXCLUDE, "PATTERN", .doc = "Leave out these paths; may be repeated"},
@@ -55,7 +55,7 @@ static const struct argp_option known_options[] = {
     {"svg", SVG, .doc = "Print a picture"},
     {"color", COLOUR, "WHEN", .doc = "auto, always or never"},
     {"colour", .flags = OPTION_ALIAS | OPTION_HIDDEN},
-    {NULL, 'h', .flags = OPTION_HIDDEN},
+    {nullptr, 'h', .flags = OPTION_HIDDEN},
     {0},
 };
 
@@ -84,7 +84,7 @@ void complain_once(const char *format, ...)
 static uint64_t number(const char *option, const char *text, uint64_t least, uint64_t most)
 {
     guint64 value;
-    if (!g_ascii_string_to_unsigned(text, 10, least, most, &value, NULL))
+    if (!g_ascii_string_to_unsigned(text, 10, least, most, &value, nullptr))
         REFUSE("%s takes a number from %ju to %ju, not '%s'", option, (uintmax_t)least,
                (uintmax_t)most, text);
     return value;
@@ -100,7 +100,7 @@ static uint32_t power_of_two(const char *option, const char *text, uint32_t leas
 
 static void add_once(GPtrArray *strings, const char *string)
 {
-    if (!g_ptr_array_find_with_equal_func(strings, string, g_str_equal, NULL))
+    if (!g_ptr_array_find_with_equal_func(strings, string, g_str_equal, nullptr))
         g_ptr_array_add(strings, g_strdup(string));
 }
 
@@ -136,7 +136,7 @@ static bool wants_colour(const char *when)
            g_strcmp0(getenv("TERM"), "dumb") != 0;
 }
 
-static char *list_targets(int key, const char *text, void *input G_GNUC_UNUSED)
+static char *list_targets(int key, const char *text, [[maybe_unused]] void *input)
 {
     if (key != ARGP_KEY_HELP_POST_DOC)
         return g_strdup(text);
@@ -240,11 +240,11 @@ void options_parse(struct options *options, int argc, char **argv)
     static char name[] = "snug layout";
     argv[0] = name;
     argp_err_exit_status = EXIT_TROUBLE;
-    argp_parse(&parser, argc, argv, ARGP_IN_ORDER, NULL, options);
+    argp_parse(&parser, argc, argv, ARGP_IN_ORDER, nullptr, options);
 
     if (options->files->len == 0 && !options->build_dir)
         REFUSE("name at least one file, or a project with -p; try 'snug layout --help'");
     options->summary |= options->files->len == 0 && options->types->len == 0;
     if (options->targets->len == 0)
-        g_ptr_array_add(options->targets, NULL);
+        g_ptr_array_add(options->targets, nullptr);
 }

@@ -37,7 +37,8 @@ void text_append_lines(GString *messages, const char *format, ...)
 const char *path_below(const char *directory, const char *path)
 {
     size_t length = strlen(directory);
-    return strncmp(path, directory, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
+    return strncmp(path, directory, length) == 0 && path[length] == '/' ? path + length + 1
+                                                                        : nullptr;
 }
 
 const char *path_resolve(const char *path, const char *directory)
@@ -45,14 +46,14 @@ const char *path_resolve(const char *path, const char *directory)
     static GHashTable *known;
     G_LOCK_DEFINE_STATIC(known);
     g_autofree char *joined =
-        g_build_filename(directory && *path != '/' ? directory : "", path, NULL);
+        g_build_filename(directory && *path != '/' ? directory : "", path, nullptr);
     G_LOCK(known);
     if (!known)
         known = g_hash_table_new(g_str_hash, g_str_equal);
     const char *resolved = g_hash_table_lookup(known, joined);
     if (!resolved) {
-        g_autofree char *real = realpath(joined, NULL);
-        g_autofree char *lexical = real ? NULL : g_canonicalize_filename(joined, NULL);
+        g_autofree char *real = realpath(joined, nullptr);
+        g_autofree char *lexical = real ? nullptr : g_canonicalize_filename(joined, nullptr);
         resolved = g_intern_string(real ? real : lexical);
         g_hash_table_insert(known, g_steal_pointer(&joined), (void *)(guintptr)resolved);
     }
@@ -63,7 +64,7 @@ const char *path_resolve(const char *path, const char *directory)
 int text_width(const char *text)
 {
     int width = 0;
-    for (; *text; text = g_utf8_find_next_char(text, NULL)) {
+    for (; *text; text = g_utf8_find_next_char(text, nullptr)) {
         gunichar letter = g_utf8_get_char(text);
         width += g_unichar_iszerowidth(letter) ? 0 : 1 + g_unichar_iswide(letter);
     }

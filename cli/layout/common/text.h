@@ -4,7 +4,6 @@
 
 #include "common/scratch.h"
 #include "measure/text.h"
-#include <stdbool.h>
 #include <stdint.h>
 
 /* Whether `text` matches any of the shell patterns, which | separates. */

@@ -18,7 +18,7 @@ static void read_alignments(CXCursor declaration, unsigned expected, struct cons
         /* With no argument, the attribute means the target's usual strictest alignment. */
         const char *expression = *part[1] ? part[1] : "_Alignof(" CONSTANTS_BARE_ALIGNED ")";
         guint64 value;
-        bool is_number = g_ascii_string_to_unsigned(expression, 10, 0, UINT32_MAX, &value, NULL);
+        bool is_number = g_ascii_string_to_unsigned(expression, 10, 0, UINT32_MAX, &value, nullptr);
         if (!is_number)
             value = constants_value(constants, declaration, expression);
         known += is_number || value;
@@ -31,7 +31,7 @@ static void read_alignments(CXCursor declaration, unsigned expected, struct cons
 
 struct attributes attributes_of(CXCursor declaration, struct constants *constants)
 {
-    struct attributes attributes = {0};
+    struct attributes attributes = {};
     if (!clang_Cursor_hasAttrs(declaration))
         return attributes;
     unsigned alignments = 0;

@@ -46,11 +46,11 @@ static Temporary *write_copy(const struct input *input, const GArray *edits, GPt
 {
     const char *path = path_resolve(input->path, input->directory);
     g_autofree char *directory = g_path_get_dirname(path);
-    g_autofree char *escaped = g_strescape(path, NULL);
+    g_autofree char *escaped = g_strescape(path, nullptr);
     g_autofree char *marker = g_strdup_printf("#line 1 \"%s\"\n", escaped);
     g_autoptr(GString) text =
         edits_apply(edits, input->text->str, input->text->len, path, input->directory);
-    g_ptr_array_insert(command, 1, g_strconcat("-iquote", directory, NULL));
+    g_ptr_array_insert(command, 1, g_strconcat("-iquote", directory, nullptr));
     return temporary_source(g_string_prepend(text, marker));
 }
 
@@ -77,11 +77,11 @@ static bool file_mentions_packing(const char *name, const char *directory)
     void *answer;
     G_LOCK(answers);
     if (!answers)
-        answers = g_hash_table_new(NULL, NULL);
-    if (!g_hash_table_lookup_extended(answers, path, NULL, &answer)) {
-        g_autofree char *text = NULL;
+        answers = g_hash_table_new(nullptr, nullptr);
+    if (!g_hash_table_lookup_extended(answers, path, nullptr, &answer)) {
+        g_autofree char *text = nullptr;
         gsize length;
-        answer = GINT_TO_POINTER(!g_file_get_contents(path, &text, &length, NULL) ||
+        answer = GINT_TO_POINTER(!g_file_get_contents(path, &text, &length, nullptr) ||
                                  mentions_packing(text, length));
         g_hash_table_insert(answers, path, answer);
     }
@@ -94,11 +94,11 @@ static bool may_ask_for_packing(const struct input *input, const GPtrArray *comm
                                 const char *rule_path)
 {
     g_autofree char *flags = flags_join(command);
-    g_autofree char *rule = NULL;
-    g_auto(GStrv) words = NULL;
+    g_autofree char *rule = nullptr;
+    g_auto(GStrv) words = nullptr;
     bool may_pack = !input->toolchain->compiler.traits.has_dwarf_5 || strstr(flags, "pack") ||
-                    !g_file_get_contents(rule_path, &rule, NULL, NULL) ||
-                    !g_shell_parse_argv(rule, NULL, &words, NULL);
+                    !g_file_get_contents(rule_path, &rule, nullptr, nullptr) ||
+                    !g_shell_parse_argv(rule, nullptr, &words, nullptr);
     for (size_t i = 1; !may_pack && words[i]; i++)
         may_pack = file_mentions_packing(words[i], input->directory);
     return may_pack;
@@ -107,11 +107,11 @@ static bool may_ask_for_packing(const struct input *input, const GPtrArray *comm
 Temporary *build_object(const struct input *input, bool *may_pack, GString *errors)
 {
     g_autoptr(GPtrArray) command = input_compiler_command(input);
-    g_autoptr(Temporary) copy = input->needs_copy ? write_copy(input, NULL, command) : NULL;
+    g_autoptr(Temporary) copy = input->needs_copy ? write_copy(input, nullptr, command) : nullptr;
     g_autoptr(Temporary) rule = temporary_new(".d");
     flags_add_words(command, "-MD -MT object -MF");
     flags_add(command, "%s", rule);
-    Temporary *object = compile(input, command, copy ? copy : input->path, true, NULL);
+    Temporary *object = compile(input, command, copy ? copy : input->path, true, nullptr);
     *may_pack = !object || may_ask_for_packing(input, command, rule);
     /* Some inline assembly compiles only when it is fully optimised. */
     return object ? object : compile(input, command, copy ? copy : input->path, false, errors);
@@ -124,12 +124,12 @@ static Temporary *write_joined(const struct input *input, const GArray *edits, G
 {
     bool is_clang = input->toolchain->compiler.traits.is_clang;
     g_autoptr(GPtrArray) joining = input_compiler_command(input);
-    g_autoptr(Temporary) copy = input->needs_copy ? write_copy(input, NULL, joining) : NULL;
-    g_autoptr(GString) joined = g_string_new(NULL);
+    g_autoptr(Temporary) copy = input->needs_copy ? write_copy(input, nullptr, joining) : nullptr;
+    g_autoptr(GString) joined = g_string_new(nullptr);
     flags_add_words(joining, is_clang ? "-w -E -frewrite-includes" : "-w -E -fdirectives-only");
     flags_add(joining, "%s", copy ? copy : input->path);
     if (!compiler_run(joining, input->directory, joined, errors))
-        return NULL;
+        return nullptr;
     g_autoptr(GString) text = edits_apply(edits, joined->str, joined->len, "", input->directory);
     flags_remove(command, "-include*|-finput-charset=*");
     if (!is_clang)
@@ -147,7 +147,7 @@ Temporary *build_edited_object(const struct input *input, const GArray *edits, G
     g_autoptr(Temporary) source = is_alone && !input->toolchain->charset
                                       ? write_copy(input, edits, command)
                                       : write_joined(input, edits, command, errors);
-    return source ? compile(input, command, source, true, errors) : NULL;
+    return source ? compile(input, command, source, true, errors) : nullptr;
 }
 
 /* Nested instances of templates are left out: they are many, and often cannot be spelled. */
@@ -170,7 +170,7 @@ static bool withdraw_blamed(GPtrArray *expressions, const char *errors)
     static const char prefix[] = COMPILER_EXPRESSIONS ":";
     bool any = false;
     for (const char *at = errors; (at = strstr(at, prefix)); at++) {
-        guint64 index = g_ascii_strtoull(at + strlen(prefix), NULL, 10) - 1;
+        guint64 index = g_ascii_strtoull(at + strlen(prefix), nullptr, 10) - 1;
         if (index < expressions->len && !g_str_equal(expressions->pdata[index], "0")) {
             g_strlcpy(expressions->pdata[index], "0", sizeof "0");
             any = true;
@@ -188,7 +188,7 @@ void build_ask_alignments(const struct input *input, const GPtrArray *records)
         "_Alignof(T))\n"
         "#endif\n";
     g_autoptr(GPtrArray) asked = g_ptr_array_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new(nullptr, nullptr);
     g_autoptr(GPtrArray) expressions = flags_new();
     for (guint i = 0; i < records->len; i++)
         list_nameable(records->pdata[i], false, seen, asked);
@@ -200,16 +200,16 @@ void build_ask_alignments(const struct input *input, const GPtrArray *records)
     }
 
     g_autoptr(GPtrArray) command = input_compiler_command(input);
-    g_autoptr(Temporary) copy = input->needs_copy ? write_copy(input, NULL, command) : NULL;
+    g_autoptr(Temporary) copy = input->needs_copy ? write_copy(input, nullptr, command) : nullptr;
     g_autoptr(GPtrArray) scratch = scratch_new();
     uint8_t *values = SCRATCH_NEW(scratch, uint8_t, asked->len);
-    g_autoptr(GString) errors = g_string_new(NULL);
+    g_autoptr(GString) errors = g_string_new(nullptr);
     spare_work(input, command);
     flags_add(command, "-include%s", copy ? copy : input->path);
     if (input->toolchain->is_cxx)
         flags_add(command, "-fno-access-control");
     while (asked->len && !compiler_evaluate(command, input->directory, declarations, expressions,
-                                            values, NULL, g_string_truncate(errors, 0)))
+                                            values, nullptr, g_string_truncate(errors, 0)))
         if (!withdraw_blamed(expressions, errors->str))
             return;
     for (guint i = 0; i < asked->len; i++)

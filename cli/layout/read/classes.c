@@ -40,7 +40,7 @@ struct class_traits class_traits_of(CXCursor record)
         has_bases |= CURSOR_AT(parts, i).kind == CXCursor_CXXBaseSpecifier;
         has_vtable |= clang_CXXMethod_isVirtual(CURSOR_AT(parts, i)) != 0;
     }
-    g_autoptr(GHashTable) cleared = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) cleared = g_hash_table_new(nullptr, nullptr);
     struct class_traits traits = {
         .hides_head = has_bases || has_vtable,
         .hides_tail = has_bases && may_have_virtual_base(record, cleared),

@@ -3,7 +3,6 @@
 #define LAYOUT_CLASSES_H
 
 #include <clang-c/Index.h>
-#include <stdbool.h>
 
 struct class_traits {
     const char *unsupported; /* why the engine cannot model it, or NULL for a plain struct */

@@ -1,7 +1,6 @@
 #include "read/coff.h"
 
 #include <elf.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -49,7 +48,7 @@ const char *coff_processor(const char *bytes, size_t size)
     case 0xaa64:
         return "aarch64";
     default:
-        return NULL;
+        return nullptr;
     }
 }
 
@@ -84,7 +83,7 @@ GByteArray *coff_to_elf(const char *bytes, size_t size)
         uint64_t length =
             field(bytes, size, at + (header ? SECTION_VIRTUAL_SIZE : SECTION_RAW_SIZE), 4);
         if (*name == '/')
-            append_section(image, SHT_PROGBITS, g_ascii_strtoull(name + 1, NULL, 10),
+            append_section(image, SHT_PROGBITS, g_ascii_strtoull(name + 1, nullptr, 10),
                            field(bytes, size, at + SECTION_RAW_DATA, 4), length);
     }
     Elf64_Ehdr elf = {

@@ -1,5 +1,6 @@
 #include "read/compiler.h"
 
+#include "common/text.h"
 #include "read/flags.h"
 #include "read/object.h"
 #include <fcntl.h>
@@ -10,8 +11,8 @@
 
 static void append_file(GString *text, const char *path)
 {
-    g_autofree char *contents = NULL;
-    if (text && g_file_get_contents(path, &contents, NULL, NULL))
+    g_autofree char *contents = nullptr;
+    if (text && g_file_get_contents(path, &contents, nullptr, nullptr))
         g_string_append(text, contents);
 }
 
@@ -19,7 +20,7 @@ static void append_file(GString *text, const char *path)
 bool compiler_run(const GPtrArray *command, const char *directory, GString *output, GString *errors)
 {
     g_autoptr(GPtrArray) arguments = flags_copy(command);
-    g_ptr_array_add(arguments, NULL);
+    g_ptr_array_add(arguments, nullptr);
     g_autofree char *temporaries = workspace_path("");
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C", TRUE);
     environment = g_environ_setenv(environment, "TMPDIR", temporaries, TRUE);
@@ -38,7 +39,7 @@ bool compiler_run(const GPtrArray *command, const char *directory, GString *outp
         posix_spawn_file_actions_addchdir_np(&setup, directory);
     pid_t child;
     int status = -1;
-    int error = posix_spawn(&child, command->pdata[0], &setup, NULL, (char **)arguments->pdata,
+    int error = posix_spawn(&child, command->pdata[0], &setup, nullptr, (char **)arguments->pdata,
                             environment);
     posix_spawn_file_actions_destroy(&setup);
     if (!error)
@@ -54,11 +55,25 @@ bool compiler_run(const GPtrArray *command, const char *directory, GString *outp
 char *compiler_ask(const GPtrArray *command, const char *flag)
 {
     g_autoptr(GPtrArray) asking = flags_copy(command);
-    g_autoptr(GString) answer = g_string_new(NULL);
+    g_autoptr(GString) answer = g_string_new(nullptr);
     flags_add(asking, "%s", flag);
-    if (!compiler_run(asking, NULL, answer, NULL) || answer->len == 0)
-        return NULL;
+    if (!compiler_run(asking, nullptr, answer, nullptr) || answer->len == 0)
+        return nullptr;
     return g_strndup(answer->str, strcspn(answer->str, "\r\n"));
+}
+
+GPtrArray *compiler_header_directories(const GPtrArray *command)
+{
+    g_autoptr(GPtrArray) asking = flags_copy(command);
+    g_autoptr(GString) answer = g_string_new(nullptr);
+    flags_remove(asking, "-I*");
+    flags_add_words(asking, "-E -v /dev/null");
+    compiler_run(asking, nullptr, nullptr, answer);
+    GPtrArray *directories = flags_new();
+    char *rest = strstr(answer->str, "#include <...>");
+    for (strsep(&rest, "\n"); rest && *rest == ' ';)
+        flags_add(directories, "%s", path_resolve(strsep(&rest, "\n") + 1, nullptr));
+    return directories;
 }
 
 Temporary *compiler_compile(const GPtrArray *command, const char *directory, const char *source,
@@ -69,7 +84,7 @@ Temporary *compiler_compile(const GPtrArray *command, const char *directory, con
     flags_add_words(compiling, "-w -pipe -c");
     flags_add(compiling, "-o%s", object);
     flags_add(compiling, "%s", source);
-    return compiler_run(compiling, directory, NULL, errors) ? g_steal_pointer(&object) : NULL;
+    return compiler_run(compiling, directory, nullptr, errors) ? g_steal_pointer(&object) : nullptr;
 }
 
 /* The values follow a label in the object's data, where they can be found in any format. */
@@ -89,9 +104,9 @@ bool compiler_evaluate(const GPtrArray *command, const char *directory, const ch
 
     g_autoptr(Temporary) path = temporary_source(source);
     g_autoptr(Temporary) object = compiler_compile(command, directory, path, errors);
-    g_autofree char *bytes = NULL;
+    g_autofree char *bytes = nullptr;
     gsize size;
-    if (!object || !g_file_get_contents(object, &bytes, &size, NULL))
+    if (!object || !g_file_get_contents(object, &bytes, &size, nullptr))
         return false;
     const char *found = memmem(bytes, size, label, strlen(label));
     if (!found || (size_t)(found - bytes) + strlen(label) + expressions->len > size)

@@ -3,7 +3,6 @@
 #define LAYOUT_COMPILER_H
 
 #include "common/workspace.h"
-#include <stdbool.h>
 #include <stdint.h>
 
 /* `command` is the program and its arguments, and `directory` may be NULL. What it prints is
@@ -13,6 +12,9 @@ bool compiler_run(const GPtrArray *command, const char *directory, GString *outp
 
 /* The first line that the compiler prints when given `flag` too, or NULL. */
 char *compiler_ask(const GPtrArray *command, const char *flag);
+
+/* Where it finds system headers. */
+GPtrArray *compiler_header_directories(const GPtrArray *command);
 
 /* The object, or NULL. */
 Temporary *compiler_compile(const GPtrArray *command, const char *directory, const char *source,

@@ -6,7 +6,7 @@
 void constants_init(struct constants *constants, bool is_cxx)
 {
     *constants = (struct constants){
-        .numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr),
         .expressions =
             g_string_new("\n\ntypedef char " CONSTANTS_BARE_ALIGNED " __attribute__((aligned));"),
         .values = g_array_new(FALSE, TRUE, sizeof(uint64_t)),
@@ -27,7 +27,7 @@ static void enter_scope(GString *text, CXCursor scope, guint number, bool classe
 {
     for (int depth = 0; clang_isDeclaration(scope.kind); depth++) {
         g_autofree char *name = cursor_name(scope);
-        g_autofree char *opening = NULL;
+        g_autofree char *opening = nullptr;
         if (scope.kind == CXCursor_Namespace) {
             opening = g_strdup_printf("namespace %s { ", name);
         } else if (classes && cursor_is_record(scope) && *name) {
@@ -49,7 +49,7 @@ uint64_t constants_value(struct constants *constants, CXCursor declaration, cons
         return g_array_index(constants->values, uint64_t, known - 1);
     guint number = constants->values->len;
     for (int classes = constants->is_cxx; classes >= 0; classes--) {
-        g_autoptr(GString) line = g_string_new(NULL);
+        g_autoptr(GString) line = g_string_new(nullptr);
         g_string_printf(line, "static const long snug_answer_%u_%d = (%s);", number, classes,
                         expression);
         enter_scope(line, scope, number, classes);
@@ -69,7 +69,7 @@ bool constants_evaluate(struct constants *constants, const Unit *unit, const str
     flags_add_words(flags, "-ferror-limit=0 -fno-access-control");
     g_autoptr(GString) source = g_string_new_len(input->text->str, (gssize)input->text->len);
     g_string_append(source, constants->expressions->str);
-    g_auto(Unit) again = unit_parse_again(unit, input->path, source, flags, NULL);
+    g_auto(Unit) again = unit_parse_again(unit, input->path, source, flags, nullptr);
     unit_read_constants(&again, "snug_answer_", (uint64_t *)(void *)constants->values->data,
                         constants->values->len);
     return true;

@@ -10,7 +10,7 @@ char *take_string(CXString string)
     return copy;
 }
 
-static enum CXChildVisitResult collect_child(CXCursor child, CXCursor parent G_GNUC_UNUSED,
+static enum CXChildVisitResult collect_child(CXCursor child, [[maybe_unused]] CXCursor parent,
                                              CXClientData array)
 {
     g_array_append_val(array, child);
@@ -40,10 +40,24 @@ GArray *cursor_fields(CXCursor record)
 char *cursor_name(CXCursor cursor)
 {
     char *name = take_string(clang_getCursorSpelling(cursor));
-    /* From version 16, libclang describes what has no name: "(anonymous at ...)". */
+    /* libclang describes what has no name: "(anonymous at ...)". */
     if (strchr(name, '('))
         *name = '\0';
     return name;
+}
+
+char *cursor_qualified_name(CXCursor cursor)
+{
+    CXCursor scope = clang_getCursorSemanticParent(cursor);
+    while (scope.kind == CXCursor_LinkageSpec || clang_Cursor_isInlineNamespace(scope))
+        scope = clang_getCursorSemanticParent(scope);
+    g_autofree char *name = cursor_name(cursor);
+    g_autofree char *outer = scope.kind == CXCursor_Namespace ? cursor_qualified_name(scope)
+                             : cursor_is_record(scope)
+                                 ? take_string(clang_getTypeSpelling(clang_getCursorType(scope)))
+                                 : nullptr;
+    return g_strconcat(outer ? outer : "", outer ? "::" : "",
+                       *name ? name : "(anonymous namespace)", nullptr);
 }
 
 char *cursor_print(CXCursor cursor)
@@ -90,6 +104,6 @@ CXCursor cursor_of_record(CXType type)
 unsigned location_offset(CXSourceLocation location, CXFile *file)
 {
     unsigned offset;
-    clang_getFileLocation(location, file, NULL, NULL, &offset);
+    clang_getFileLocation(location, file, nullptr, nullptr, &offset);
     return offset;
 }

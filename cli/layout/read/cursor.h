@@ -4,7 +4,6 @@
 
 #include <clang-c/Index.h>
 #include <glib.h>
-#include <stdbool.h>
 
 char *take_string(CXString string);
 
@@ -15,6 +14,9 @@ GArray *cursor_fields(CXCursor record);
 
 /* Empty if it has none. */
 char *cursor_name(CXCursor cursor);
+
+/* A typedef's or namespace's name within its scopes, which are spelled as in a record's type. */
+char *cursor_qualified_name(CXCursor cursor);
 
 /* The declaration as the compiler understood it, without body or initialiser. */
 char *cursor_print(CXCursor cursor);

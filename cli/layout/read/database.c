@@ -22,10 +22,10 @@ CXCompilationDatabase database_open(const char *build_dir)
     g_autofree char *directory = g_str_has_suffix(build_dir, "compile_commands.json")
                                      ? g_path_get_dirname(build_dir)
                                      : g_strdup(build_dir);
-    g_autofree char *path = g_build_filename(directory, "compile_commands.json", NULL);
+    g_autofree char *path = g_build_filename(directory, "compile_commands.json", nullptr);
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
         complain("-p %s: there is no %s", build_dir, path);
-        return NULL;
+        return nullptr;
     }
     CXCompilationDatabase_Error error;
     CXCompilationDatabase database = clang_CompilationDatabase_fromDirectory(directory, &error);
@@ -36,7 +36,7 @@ CXCompilationDatabase database_open(const char *build_dir)
         return database;
     complain("-p %s: no compile command can be read from %s", build_dir, path);
     clang_CompilationDatabase_dispose(database);
-    return NULL;
+    return nullptr;
 }
 
 /* A list of what is allowed, because compilers keep gaining flags that load code. */
@@ -115,7 +115,7 @@ static struct command *read_command(CXCompileCommand recorded)
     struct command *command = g_new(struct command, 1);
     g_autofree char *directory = take_string(clang_CompileCommand_getDirectory(recorded));
     g_autofree char *file = take_string(clang_CompileCommand_getFilename(recorded));
-    command->directory = g_canonicalize_filename(directory, NULL);
+    command->directory = g_canonicalize_filename(directory, nullptr);
     command->file = g_canonicalize_filename(file, command->directory);
     command->compiler = take_string(clang_CompileCommand_getArg(recorded, 0));
 
@@ -153,7 +153,7 @@ struct command *database_find(CXCompilationDatabase database, const char *path)
 {
     CXCompileCommands found = clang_CompilationDatabase_getCompileCommands(database, path);
     struct command *command =
-        found ? read_command(clang_CompileCommands_getCommand(found, 0)) : NULL;
+        found ? read_command(clang_CompileCommands_getCommand(found, 0)) : nullptr;
     clang_CompileCommands_dispose(found);
     return command;
 }

@@ -5,7 +5,6 @@
 
 #include <clang-c/CXCompilationDatabase.h>
 #include <glib.h>
-#include <stdbool.h>
 
 struct command {
     char *file; /* absolute */

@@ -30,7 +30,7 @@ static void inherit_virtual_bases(struct debug_record *read, Scratch *scratch)
     for (size_t i = 0; i < record->member_count; i++) {
         const struct member *member = &record->members[i];
         add_part(&parts, read, i);
-        struct record *base = i < record->base_count ? member->nested : NULL;
+        struct record *base = i < record->base_count ? member->nested : nullptr;
         for (size_t b = 0; base && b < base->base_count; b++) {
             const struct member *theirs = &base->members[b];
             if (theirs->role != ROLE_VIRTUAL_BASE)
@@ -54,10 +54,10 @@ static void inherit_virtual_bases(struct debug_record *read, Scratch *scratch)
  * that holds nothing else. */
 static void choose_primary_base(struct debug_record *read)
 {
-    struct member *primary = NULL;
+    struct member *primary = nullptr;
     for (size_t i = read->record.base_count; i-- > 0;) {
         struct member *base = &read->record.members[i];
-        const struct debug_record *part = base->nested ? debug_record_of(base->nested) : NULL;
+        const struct debug_record *part = base->nested ? debug_record_of(base->nested) : nullptr;
         if (base->role == ROLE_VTABLE_POINTER ||
             (base->role == ROLE_BASE && part && part->has_vtable))
             return;
@@ -102,7 +102,8 @@ void debug_bases_settle(struct debug_record *read, Scratch *scratch)
     uint64_t end = 0;
     for (size_t i = 0; i < record->member_count; i++) {
         struct member *member = &record->members[i];
-        const struct debug_record *part = member->nested ? debug_record_of(member->nested) : NULL;
+        const struct debug_record *part =
+            member->nested ? debug_record_of(member->nested) : nullptr;
         read->is_plain &= !part || part->is_plain;
         read->has_vtable |=
             member->role == ROLE_BASE ? part && part->has_vtable : member->role != ROLE_FIELD;

@@ -1,7 +1,6 @@
 #include "read/debug_index.h"
 
 #include <snug/layout.h>
-#include <stdbool.h>
 #include <string.h>
 
 struct walk {
@@ -41,7 +40,7 @@ static void walk_function(struct walk *walk, Dwarf_Die *function, struct scope s
         guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, record));
         g_hash_table_insert(counts, record, GUINT_TO_POINTER(count + 1));
     }
-    walk_children(walk, function, (struct scope){"", NULL, true, scope.depth});
+    walk_children(walk, function, (struct scope){"", nullptr, true, scope.depth});
 }
 
 static void note_unnamed_type(struct debug_index *index, Dwarf_Die *user, bool is_typedef)
@@ -115,21 +114,21 @@ void debug_index_init(struct debug_index *index, Dwarf *dwarf)
     *index = (struct debug_index){
         .records = g_array_new(FALSE, FALSE, sizeof(Dwarf_Die)),
         .typedefs = g_array_new(FALSE, FALSE, sizeof(Dwarf_Die)),
-        .scopes = g_hash_table_new(NULL, NULL),
-        .locals = g_hash_table_new(NULL, NULL),
-        .aliases = g_hash_table_new(NULL, NULL),
-        .member_types = g_hash_table_new(NULL, NULL),
-        .constructed = g_hash_table_new(NULL, NULL),
+        .scopes = g_hash_table_new(nullptr, nullptr),
+        .locals = g_hash_table_new(nullptr, nullptr),
+        .aliases = g_hash_table_new(nullptr, nullptr),
+        .member_types = g_hash_table_new(nullptr, nullptr),
+        .constructed = g_hash_table_new(nullptr, nullptr),
         .by_name = g_hash_table_new(g_str_hash, g_str_equal),
         .scratch = scratch_new(),
     };
-    g_autoptr(GHashTable) constructors = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) constructors = g_hash_table_new(nullptr, nullptr);
     struct walk walk = {index, constructors};
     Dwarf_Die root;
     Dwarf_Die split;
     uint8_t kind;
-    for (Dwarf_CU *unit = NULL;
-         dwarf_get_units(dwarf, unit, &unit, NULL, &kind, &root, &split) == 0;)
+    for (Dwarf_CU *unit = nullptr;
+         dwarf_get_units(dwarf, unit, &unit, nullptr, &kind, &root, &split) == 0;)
         walk_children(&walk, kind == DW_UT_skeleton && split.addr ? &split : &root,
                       (struct scope){.prefix = ""});
 }
@@ -171,5 +170,5 @@ bool debug_index_complete(struct debug_index *index, Dwarf_Die *record)
     const Dwarf_Die *found = g_hash_table_lookup(index->by_name, debug_index_name(index, record));
     if (found)
         *record = *found;
-    return found != NULL;
+    return found != nullptr;
 }

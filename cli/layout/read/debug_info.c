@@ -15,7 +15,7 @@ struct search {
 static bool is_covered(struct search *search, const char *path)
 {
     void *covered;
-    if (path && !g_hash_table_lookup_extended(search->covered, path, NULL, &covered)) {
+    if (path && !g_hash_table_lookup_extended(search->covered, path, nullptr, &covered)) {
         covered = GINT_TO_POINTER(selection_covers(search->selection, path));
         g_hash_table_insert(search->covered, (void *)(guintptr)path, covered);
     }
@@ -55,7 +55,7 @@ static void list(struct search *search, struct debug_reader *reader, Dwarf_Die *
     if (!g_hash_table_add(search->listed, key) || !has_fixed_size(definition) ||
         !selection_claim(search->selection, key, precedence))
         return;
-    struct debug_record *read = debug_record_read(reader, definition, NULL);
+    struct debug_record *read = debug_record_read(reader, definition, nullptr);
     if (!read)
         return;
     read->record.precedence = precedence;
@@ -79,8 +79,8 @@ static void search_records(struct search *search, struct debug_reader *reader)
             continue;
         if (lists_everything ||
             selection_names(search->selection, debug_index_name(index, definition),
-                            has_alias ? NULL : die_keyword(definition)))
-            list(search, reader, definition, NULL);
+                            has_alias ? nullptr : die_keyword(definition)))
+            list(search, reader, definition, nullptr);
     }
     for (guint i = 0; !lists_everything && i < index->typedefs->len; i++) {
         Dwarf_Die *alias = &g_array_index(index->typedefs, Dwarf_Die, i);
@@ -88,7 +88,7 @@ static void search_records(struct search *search, struct debug_reader *reader)
         die_peel(&type, PEEL_TYPEDEFS);
         if (die_keyword(&type) && debug_index_complete(index, &type) &&
             is_covered(search, debug_reader_path(reader, &type)) &&
-            selection_names(search->selection, debug_index_name(index, alias), NULL))
+            selection_names(search->selection, debug_index_name(index, alias), nullptr))
             list(search, reader, &type, alias);
     }
 }
@@ -99,13 +99,13 @@ static void search_object(const struct object *object, void *data)
     const struct toolchain *toolchain = search->toolchain;
     struct record model = {
         .target = toolchain ? toolchain->name : object->target,
-        .compiler = toolchain ? toolchain->compiler.traits.compiler : NULL,
+        .compiler = toolchain ? toolchain->compiler.traits.compiler : nullptr,
         .cache_line = toolchain ? toolchain->cache_line : object->rules->cache_line,
     };
     if (search->selection->options->cache_line)
         model.cache_line = search->selection->options->cache_line;
-    g_autoptr(GHashTable) paths = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) records = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) paths = g_hash_table_new(nullptr, nullptr);
+    g_autoptr(GHashTable) records = g_hash_table_new(nullptr, nullptr);
     struct debug_reader reader = {
         .object = object,
         .selection = search->selection,
@@ -136,12 +136,12 @@ static int compare_places(const void *left, const void *right, void *file_ranks)
 const char *debug_info_read(const char *path, const struct toolchain *toolchain,
                             const struct selection *selection, Scratch *scratch, GPtrArray *records)
 {
-    g_autoptr(GHashTable) covered = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) covered = g_hash_table_new(nullptr, nullptr);
+    g_autoptr(GHashTable) listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     struct search search = {toolchain, selection, scratch, records, covered, listed};
     const char *trouble = object_visit(path, search_object, &search);
 
-    g_autoptr(GHashTable) file_ranks = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) file_ranks = g_hash_table_new(nullptr, nullptr);
     for (guint i = records->len; i-- > 0;) {
         const struct record *record = records->pdata[i];
         g_hash_table_insert(file_ranks, (void *)(guintptr)record->path, GUINT_TO_POINTER(i));

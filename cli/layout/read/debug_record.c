@@ -10,9 +10,9 @@ static const char *unit_text(Dwarf_Die *die, unsigned attribute)
 {
     Dwarf_Die unit;
     Dwarf_Attribute found;
-    return dwarf_diecu(die, &unit, NULL, NULL)
+    return dwarf_diecu(die, &unit, nullptr, nullptr)
                ? dwarf_formstring(dwarf_attr_integrate(&unit, attribute, &found))
-               : NULL;
+               : nullptr;
 }
 
 const char *debug_reader_path(struct debug_reader *reader, Dwarf_Die *die)
@@ -41,8 +41,9 @@ static const char *compiler_of(struct debug_reader *reader, Dwarf_Die *die)
     const char *producer = unit_text(die, DW_AT_producer);
     /* A type unit has none, so the first unit with code speaks for it. */
     Dwarf_Die root;
-    for (Dwarf_CU *unit = NULL; !producer && dwarf_get_units(reader->object->dwarf, unit, &unit,
-                                                             NULL, NULL, &root, NULL) == 0;)
+    for (Dwarf_CU *unit = nullptr;
+         !producer && dwarf_get_units(reader->object->dwarf, unit, &unit, nullptr, nullptr, &root,
+                                      nullptr) == 0;)
         producer = unit_text(&root, DW_AT_producer);
     if (!producer)
         return "an unnamed compiler";
@@ -62,7 +63,7 @@ static const char *spelling_of(struct debug_reader *reader, Dwarf_Die *definitio
 {
     g_autoptr(GString) name = g_string_new(debug_index_name(&reader->index, definition));
     if (!name->len || g_hash_table_contains(reader->index.locals, definition->addr))
-        return NULL;
+        return nullptr;
     g_string_replace(name, "(anonymous namespace)::", "", 0);
     g_string_replace(name, "{anonymous}::", "", 0);
     const char *keyword =
@@ -108,9 +109,9 @@ static void find_nested(struct debug_reader *reader, struct debug_record *outer,
     if (!*member->name)
         member->declaration = SCRATCH_PRINTF(reader->scratch, "(anonymous %s)", die_keyword(&type));
     g_autofree char *name =
-        is_inner ? g_strdup_printf("%s.%s", outer->record.name, member_label(member)) : NULL;
+        is_inner ? g_strdup_printf("%s.%s", outer->record.name, member_label(member)) : nullptr;
     struct debug_record *nested = debug_record_read(reader, &type, name);
-    member->nested = nested ? &nested->record : NULL;
+    member->nested = nested ? &nested->record : nullptr;
     if (nested && is_inner && is_new) {
         member->inner = member->nested;
         member->inner->is_inner = true;
@@ -144,8 +145,9 @@ static void read_member(struct debug_reader *reader, struct debug_record *outer,
         .align = die_number(die, DW_AT_alignment),
         .width = (uint32_t)die_number(die, DW_AT_bit_size),
     };
-    snug_layout layout = {0};
-    outer->is_incomplete |= !snug_layout_of(reader->rules, declared->type, &layout, NULL, NULL);
+    snug_layout layout = {};
+    outer->is_incomplete |=
+        !snug_layout_of(reader->rules, declared->type, &layout, nullptr, nullptr);
     /* GCC can misstate the offset of a union's bit-field. */
     member->place = (snug_place){outer->record.is_union ? 0 : bit_offset_of(reader, die),
                                  member->is_bit_field ? declared->width : 8 * layout.size, 1};
@@ -195,7 +197,7 @@ static void read_members(struct debug_reader *reader, struct debug_record *read,
 static bool is_cxx(Dwarf_Die *die)
 {
     Dwarf_Die unit;
-    int language = dwarf_srclang(dwarf_diecu(die, &unit, NULL, NULL));
+    int language = dwarf_srclang(dwarf_diecu(die, &unit, nullptr, nullptr));
     return language == DW_LANG_C_plus_plus || language == DW_LANG_C_plus_plus_03 ||
            language == DW_LANG_C_plus_plus_11 || language == DW_LANG_C_plus_plus_14;
 }
@@ -204,14 +206,14 @@ struct debug_record *debug_record_read(struct debug_reader *reader, Dwarf_Die *d
                                        const char *name)
 {
     /* One that is still being read would contain itself. */
-    struct debug_record *read = NULL;
-    if (g_hash_table_lookup_extended(reader->records, definition->addr, NULL, (void **)&read) ||
+    struct debug_record *read = nullptr;
+    if (g_hash_table_lookup_extended(reader->records, definition->addr, nullptr, (void **)&read) ||
         reader->depth > SNUG_LAYOUT_MAX_DEPTH)
         return read;
-    g_hash_table_insert(reader->records, definition->addr, NULL);
+    g_hash_table_insert(reader->records, definition->addr, nullptr);
 
     Dwarf_Half version = 0;
-    dwarf_cu_info(definition->cu, &version, NULL, NULL, NULL, NULL, NULL, NULL);
+    dwarf_cu_info(definition->cu, &version, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr);
     Dwarf_Die *alias = debug_index_alias(&reader->index, definition);
     uint64_t size = MIN(die_number(definition, DW_AT_byte_size), SNUG_LAYOUT_MAX_SIZE);
     read = SCRATCH_NEW(reader->scratch, struct debug_record, 1);

@@ -42,7 +42,7 @@ static void append_parameters(struct speller *speller, Dwarf_Die *function, GStr
     g_string_append_c(declarator, '(');
     FOR_EACH_CHILD(child, function)
     {
-        g_autoptr(GString) parameter = g_string_new(NULL);
+        g_autoptr(GString) parameter = g_string_new(nullptr);
         if (dwarf_hasattr(&child, DW_AT_artificial))
             continue;
         if (dwarf_tag(&child) == DW_TAG_formal_parameter)

@@ -57,7 +57,7 @@ static const snug_type *describe_array(struct debug_reader *reader, struct debug
     }
     snug_layout layout;
     if (!dwarf_hasattr(array, DW_AT_GNU_vector) ||
-        !snug_layout_of(reader->rules, type, &layout, NULL, NULL))
+        !snug_layout_of(reader->rules, type, &layout, nullptr, nullptr))
         return type;
     return odd_type(reader, outer, MAX(layout.size, die_number(array, DW_AT_byte_size)),
                     SNUG_LAYOUT_MAX_ALIGN);
@@ -67,7 +67,7 @@ static const snug_type *describe(struct debug_reader *reader, struct debug_recor
                                  Dwarf_Die *type)
 {
     uint64_t size = die_number(type, DW_AT_byte_size);
-    const snug_type *pointer = NULL;
+    const snug_type *pointer = nullptr;
     Dwarf_Die target;
     switch (dwarf_tag(type)) {
     case DW_TAG_base_type:
@@ -99,10 +99,11 @@ static const snug_type *describe(struct debug_reader *reader, struct debug_recor
     }
     if (!die_keyword(type))
         return debug_type_of(reader, outer, type);
-    struct debug_record *nested =
-        debug_index_complete(&reader->index, type) ? debug_record_read(reader, type, NULL) : NULL;
+    struct debug_record *nested = debug_index_complete(&reader->index, type)
+                                      ? debug_record_read(reader, type, nullptr)
+                                      : nullptr;
     outer->has_odd_types |= nested && nested->has_odd_types;
-    return nested ? &nested->as_member : NULL;
+    return nested ? &nested->as_member : nullptr;
 }
 
 const snug_type *debug_type_of(struct debug_reader *reader, struct debug_record *outer,
@@ -110,7 +111,7 @@ const snug_type *debug_type_of(struct debug_reader *reader, struct debug_record 
 {
     Dwarf_Die type;
     if (reader->depth > 2 * SNUG_LAYOUT_MAX_DEPTH || !die_follow(user, DW_AT_type, &type))
-        return NULL;
+        return nullptr;
     reader->depth++;
     const snug_type *described = describe(reader, outer, &type);
     reader->depth--;

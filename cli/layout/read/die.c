@@ -47,10 +47,10 @@ const char *die_file(Dwarf_Die *die)
     Dwarf_Die unit;
     Dwarf_Files *files;
     if (dwarf_formudata(dwarf_attr_integrate(die, DW_AT_decl_file, &found), &index) != 0 ||
-        !dwarf_cu_die(found.cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL) ||
-        dwarf_getsrcfiles(&unit, &files, NULL) != 0)
-        return NULL;
-    return dwarf_filesrc(files, (size_t)index, NULL, NULL);
+        !dwarf_cu_die(found.cu, &unit, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr) ||
+        dwarf_getsrcfiles(&unit, &files, nullptr) != 0)
+        return nullptr;
+    return dwarf_filesrc(files, (size_t)index, nullptr, nullptr);
 }
 
 const char *die_keyword(Dwarf_Die *die)
@@ -63,7 +63,7 @@ const char *die_keyword(Dwarf_Die *die)
     case DW_TAG_class_type:
         return "class";
     default:
-        return NULL;
+        return nullptr;
     }
 }
 
@@ -80,7 +80,7 @@ bool die_count(Dwarf_Die *subrange, uint64_t *count)
         /* g++ gives a zero-length array the bound -1, as wide as an address. */
         uint8_t bytes = 0;
         Dwarf_Die unit;
-        dwarf_diecu(subrange, &unit, &bytes, NULL);
+        dwarf_diecu(subrange, &unit, &bytes, nullptr);
         *count = bytes && bytes < 8 && value == (UINT64_C(1) << 8 * bytes) - 1 ? 0 : value + 1;
     }
     return true;

@@ -4,7 +4,6 @@
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 #define FOR_EACH_CHILD(child, parent)                                                              \

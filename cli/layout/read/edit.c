@@ -34,14 +34,14 @@ static const struct edit *edit_at(GHashTable *by_line, const struct position *at
         if (g_str_equal(edit->path, at->path) && g_str_equal(edit->old_first_line, line))
             return edit;
     }
-    return NULL;
+    return nullptr;
 }
 
 GString *edits_apply(const GArray *edits, const char *text, size_t length, const char *path,
                      const char *directory)
 {
     g_autoptr(GHashTable) by_line =
-        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_slist_free);
+        g_hash_table_new_full(nullptr, nullptr, nullptr, (GDestroyNotify)g_slist_free);
     for (guint i = 0; edits && i < edits->len; i++) {
         struct edit *edit = &g_array_index(edits, struct edit, i);
         void *key = GUINT_TO_POINTER(edit->first_line);
@@ -54,9 +54,9 @@ GString *edits_apply(const GArray *edits, const char *text, size_t length, const
         memcmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
         text += strlen(BYTE_ORDER_MARK);
     GString *edited = g_string_sized_new(length);
-    g_autoptr(GString) line = g_string_new(NULL);
+    g_autoptr(GString) line = g_string_new(nullptr);
     struct position at = {path, 1};
-    const struct edit *open = NULL;
+    const struct edit *open = nullptr;
     while (text < end) {
         for (g_string_truncate(line, 0); text < end && *text != '\n' && *text != '\r'; text++)
             g_string_append_c(line, *text);
@@ -71,7 +71,7 @@ GString *edits_apply(const GArray *edits, const char *text, size_t length, const
         if (open && at.line == open->last_line + 1 && g_str_equal(at.path, open->path) &&
             g_str_equal(open->old_last_line, line->str)) {
             g_string_append_printf(edited, "# %u\n", at.line);
-            open = NULL;
+            open = nullptr;
         }
     }
     return edited;

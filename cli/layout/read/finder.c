@@ -52,11 +52,11 @@ static void consider_typedef(struct search *search, CXCursor alias)
     CXCursor record = cursor_of_record(type);
     if (!cursor_is_record(record) || clang_Type_getSizeOf(type) < 0)
         return;
-    g_autofree char *name = take_string(clang_getTypeSpelling(type));
+    g_autofree char *name = cursor_qualified_name(alias);
     g_autofree char *record_name = take_string(clang_getTypeSpelling(clang_getCursorType(record)));
     if (lists_everything(search) ? g_str_equal(name, record_name)
-                                 : selection_names(search->selection, name, NULL))
-        list(search, (struct found){.name = name, .definition = record, .type = type}, NULL);
+                                 : selection_names(search->selection, name, nullptr))
+        list(search, (struct found){.name = name, .definition = record, .type = type}, nullptr);
 }
 
 static void consider_template(struct search *search, CXCursor template)
@@ -64,15 +64,15 @@ static void consider_template(struct search *search, CXCursor template)
     g_autofree char *name = cursor_name(template);
     if (lists_everything(search) || selection_names(search->selection, name, "struct"))
         list(search, (struct found){.name = name, .definition = template, .is_template = true},
-             NULL);
+             nullptr);
 }
 
 static bool is_covered(const struct search *search, CXCursor cursor)
 {
     CXFile file;
     void *covered;
-    clang_getExpansionLocation(clang_getCursorLocation(cursor), &file, NULL, NULL, NULL);
-    if (file && !g_hash_table_lookup_extended(search->covered, file, NULL, &covered)) {
+    clang_getExpansionLocation(clang_getCursorLocation(cursor), &file, nullptr, nullptr, nullptr);
+    if (file && !g_hash_table_lookup_extended(search->covered, file, nullptr, &covered)) {
         g_autofree char *name = take_string(clang_getFileName(file));
         const char *path = path_resolve(name, search->selection->directory);
         covered = GINT_TO_POINTER(selection_covers(search->selection, path));
@@ -81,7 +81,7 @@ static bool is_covered(const struct search *search, CXCursor cursor)
     return file && covered;
 }
 
-static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent G_GNUC_UNUSED,
+static enum CXChildVisitResult visit(CXCursor cursor, [[maybe_unused]] CXCursor parent,
                                      CXClientData data)
 {
     struct search *search = data;
@@ -114,9 +114,9 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent G_GNUC_UNU
 
 GArray *finder_search(CXTranslationUnit tu, const struct selection *selection, Scratch *scratch)
 {
-    g_autoptr(GHashTable) covered = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) covered = g_hash_table_new(nullptr, nullptr);
+    g_autoptr(GHashTable) visited = g_hash_table_new(nullptr, nullptr);
+    g_autoptr(GHashTable) listed = g_hash_table_new(nullptr, nullptr);
     struct search search = {
         .selection = selection,
         .covered = covered,

@@ -33,7 +33,7 @@ void fit_adopt_syntax(struct debug_record *read, Scratch *scratch)
     struct debug_member *described = SCRATCH_NEW(scratch, struct debug_member, count);
     for (size_t i = 0, next = 0; i < count; i++) {
         const snug_member *written =
-            i < record->base_count ? NULL : &syntax->type.members[i - record->base_count];
+            i < record->base_count ? nullptr : &syntax->type.members[i - record->base_count];
         if (written && written->bit_field && !*written->name) {
             g_autofree char *printed = cursor_print_member(syntax->fields[i - record->base_count]);
             members[i] = (struct member){.name = "",
@@ -122,7 +122,7 @@ static bool gives_figures(const struct debug_record *read, const snug_type *type
                           snug_layout *layout, snug_place *places)
 {
     const struct record *record = &read->record;
-    if (!snug_layout_of(read->rules, type, layout, places, NULL))
+    if (!snug_layout_of(read->rules, type, layout, places, nullptr))
         return false;
     uint64_t size = read->is_cxx && !layout->size ? layout->align : layout->size;
     if (size != record->layout.size || layout->align < read->stated_align ||
@@ -143,7 +143,7 @@ static bool find_packing(struct debug_record *read, snug_type *type, uint32_t ou
                          snug_layout *layout, snug_place *places)
 {
     struct attributes hints =
-        read->record.syntax ? read->record.syntax->attributes : (struct attributes){0};
+        read->record.syntax ? read->record.syntax->attributes : (struct attributes){};
     const uint32_t packs[] = {
         outer_pack || !hints.under_pragma ? outer_pack : LARGEST_PACK, 16, 8, 4, 2, 1, 0};
     for (int flip = 0; flip <= 1; flip++)
@@ -193,11 +193,11 @@ static uint64_t align_members(struct fitter *fitter, struct debug_record *read, 
     uint64_t strictest = 1;
     for (size_t i = 0; i < read->record.member_count; i++) {
         struct member *member = &read->record.members[i];
-        struct debug_record *nested = member->nested ? debug_record_of(member->nested) : NULL;
+        struct debug_record *nested = member->nested ? debug_record_of(member->nested) : nullptr;
         if (nested && (nested->fitted != fitter->round || (pack && member->inner)))
             fit_record(fitter, nested, member->inner ? pack : 0);
         snug_layout layout = {.align = 1};
-        snug_layout_of(read->rules, read->members[i].declared.type, &layout, NULL, NULL);
+        snug_layout_of(read->rules, read->members[i].declared.type, &layout, nullptr, nullptr);
         member->place.align = layout.align;
         strictest = MAX(strictest, layout.align);
     }
@@ -227,20 +227,20 @@ static void fit_record(struct fitter *fitter, struct debug_record *read, uint32_
     snug_place *places =
         SCRATCH_NEW(scratch, snug_place, record->member_count + record->base_count);
     bool can_fit = !read->is_incomplete && !record->hides_tail;
-    record->fit = (struct fit){0};
+    record->fit = (struct fit){};
     for (int is_loose = 0; can_fit && is_loose <= 1 && !record->fit.rules; is_loose++) {
         record->fit.type = describe(read, is_loose, fitter->scratch);
         record->fit.is_loose = is_loose || is_ms_struct;
         if (find_packing(read, &record->fit.type, outer_pack, &layout, places))
             record->fit.rules = read->rules;
     }
-    bool fits = record->fit.rules != NULL;
+    bool fits = record->fit.rules != nullptr;
     /* A #pragma pack covers the types that are defined inside the record too. */
     if (fits && record->fit.type.pack && !outer_pack)
         align_members(fitter, read, record->fit.type.pack);
-    adopt_places(read, fits ? places : NULL);
+    adopt_places(read, fits ? places : nullptr);
 
-    record->unsupported = fits                  ? NULL
+    record->unsupported = fits                  ? nullptr
                           : read->is_incomplete ? "a member whose type the debug information lacks"
                           : record->hides_tail  ? "the place of a virtual base"
                                                 : "a rule that the compiler applies here";

@@ -45,7 +45,7 @@ void flags_remove(GPtrArray *flags, const char *patterns)
 
 char *flags_join(const GPtrArray *flags)
 {
-    GString *joined = g_string_new(NULL);
+    GString *joined = g_string_new(nullptr);
     for (guint i = 0; i < flags->len; i++) {
         g_autofree char *quoted = g_shell_quote(flags->pdata[i]);
         g_string_append_printf(joined, i ? " %s" : "%s", quoted);
@@ -58,7 +58,7 @@ const char *flags_value(const GPtrArray *flags, const char *prefix)
     for (guint i = flags->len; i-- > 0;)
         if (g_str_has_prefix(flags->pdata[i], prefix))
             return (const char *)flags->pdata[i] + strlen(prefix);
-    return NULL;
+    return nullptr;
 }
 
 GPtrArray *flags_join_values(const GPtrArray *words)
@@ -78,7 +78,7 @@ GPtrArray *flags_join_values(const GPtrArray *words)
     GPtrArray *flags = flags_new();
     for (guint i = 0; i < words->len; i++) {
         const char *word = words->pdata[i];
-        const char *joint = NULL;
+        const char *joint = nullptr;
         if (g_str_equal(word, "-target"))
             word = "--target";
         word += text_matches(word, "--std|--std=*|--include|--imacros");

@@ -3,7 +3,6 @@
 #define LAYOUT_FLAGS_H
 
 #include <glib.h>
-#include <stdbool.h>
 
 #define CXX_FILES "*.cc|*.C|*.hh|*.[chit]pp|*.[CH]PP|*.?xx|*.?++|*.tcc"
 #define FLAGS_FOR_ONE_TARGET "-m*|--sysroot=*|-isysroot*|-*specs=*"

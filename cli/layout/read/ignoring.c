@@ -7,12 +7,12 @@
  * semicolon. */
 static GHashTable *covered_lines(const char *text)
 {
-    GHashTable *lines = g_hash_table_new(NULL, NULL);
+    GHashTable *lines = g_hash_table_new(nullptr, nullptr);
     if (!strstr(text, IGNORE_COMMENT))
         return lines;
     bool is_open = false;
-    const char *closer = NULL;   /* of the comment or string that `at` is in */
-    bool ends_statement = false; /* this line does */
+    const char *closer = nullptr; /* of the comment or string that `at` is in */
+    bool ends_statement = false;  /* this line does */
     guint line = 1;
     for (const char *at = text; *at; at++) {
         is_open |= g_str_has_prefix(at, IGNORE_COMMENT);
@@ -22,10 +22,10 @@ static GHashTable *covered_lines(const char *text)
             line++;
             is_open &= !ends_statement;
             ends_statement = false;
-            closer = closer && *closer == '*' ? closer : NULL;
+            closer = closer && *closer == '*' ? closer : nullptr;
         } else if (closer && g_str_has_prefix(at, closer)) {
             at += strlen(closer) - 1;
-            closer = NULL;
+            closer = nullptr;
         } else if (closer) {
             at += *closer == '"' && *at == '\\' && g_ascii_isgraph(at[1]);
         } else if (g_str_has_prefix(at, "/*") || g_str_has_prefix(at, "//")) {
@@ -42,7 +42,7 @@ static GHashTable *covered_lines(const char *text)
 static GHashTable *covered_lines_of(const char *path)
 {
     struct input file = {.path = path};
-    bool is_read = g_file_test(path, G_FILE_TEST_IS_REGULAR) && input_load(&file, NULL);
+    bool is_read = g_file_test(path, G_FILE_TEST_IS_REGULAR) && input_load(&file, nullptr);
     g_autoptr(GString) text = file.text;
     return covered_lines(is_read ? text->str : "");
 }
@@ -63,7 +63,7 @@ static void mark(struct record *record, bool is_inside_ignored, GHashTable *by_p
 void ignoring_mark(const GPtrArray *records, const struct input *input)
 {
     g_autoptr(GHashTable) by_path =
-        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
+        g_hash_table_new_full(nullptr, nullptr, nullptr, (GDestroyNotify)g_hash_table_unref);
     if (input && records->len)
         g_hash_table_insert(by_path, (void *)(guintptr)path_resolve(input->path, input->directory),
                             covered_lines(input->text->str));

@@ -14,7 +14,7 @@ static bool is_cxx(const GPtrArray *flags, const char *path, const char *compile
     const char *language = flags_value(flags, "-x");
     const char *standard = flags_value(flags, "-std=");
     if (language)
-        return strstr(language, "++") != NULL;
+        return strstr(language, "++") != nullptr;
     return (standard && strstr(standard, "++")) || text_matches(path, CXX_FILES) ||
            (compiler && text_matches(compiler, "*++|*++-*|*++.exe") &&
             !text_matches(compiler, "*++*/*"));
@@ -48,7 +48,7 @@ static void retarget(struct request *request, const struct options *options, con
         return;
     flags_remove(request->recorded_flags, FLAGS_FOR_ONE_TARGET);
     if (!strstr(request->recorded_compiler, "clang"))
-        request->recorded_compiler = NULL;
+        request->recorded_compiler = nullptr;
     request->target = target;
 }
 
@@ -57,13 +57,13 @@ bool input_plan(struct input *input, const struct options *options, const struct
 {
     g_autoptr(GPtrArray) given = flags_join_values(options->flags);
     g_autoptr(GPtrArray) all = recorded ? flags_copy(recorded->flags) : flags_new();
-    input->directory = recorded ? g_intern_string(recorded->directory) : NULL;
+    input->directory = recorded ? g_intern_string(recorded->directory) : nullptr;
     input->flags = flags_new();
     g_autoptr(GPtrArray) recorded_flags = machine_flags_of(all, input->flags);
     g_autoptr(GPtrArray) given_flags = machine_flags_of(given, input->flags);
     const char *compiler = recorded ? recorded->compiler : options->compiler;
     struct request request = {
-        .recorded_compiler = recorded ? compiler : NULL,
+        .recorded_compiler = recorded ? compiler : nullptr,
         .directory = input->directory,
         .recorded_flags = recorded_flags,
         .given_flags = given_flags,
@@ -82,19 +82,19 @@ bool input_plan(struct input *input, const struct options *options, const struct
     else if (target)
         request.target = target;
     input->toolchain = toolchain_get(options, &request);
-    return input->toolchain != NULL;
+    return input->toolchain != nullptr;
 }
 
 bool input_load(struct input *input, GError **error)
 {
     if (!input->text) {
-        g_autofree char *contents = NULL;
+        g_autofree char *contents = nullptr;
         gsize length;
         if (!g_file_get_contents(input->path, &contents, &length, error))
             return false;
         input->text = g_string_new_len(contents, (gssize)length);
     }
-    input->needs_copy |= encoding_convert(input->text, NULL);
+    input->needs_copy |= encoding_convert(input->text, nullptr);
     if (memchr(input->text->str, '\0', MIN(input->text->len, BINARY_HEADER))) {
         g_set_error(
             error, G_FILE_ERROR, G_FILE_ERROR_INVAL,

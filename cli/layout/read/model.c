@@ -16,7 +16,7 @@ void model_init(struct model *model, const struct toolchain *toolchain, struct c
                             .rules = &toolchain->libclang.traits.rules,
                             .constants = constants,
                             .scratch = scratch_new(),
-                            .records = g_hash_table_new(NULL, NULL)};
+                            .records = g_hash_table_new(nullptr, nullptr)};
 }
 
 void model_clear(struct model *model)
@@ -169,7 +169,7 @@ static bool agrees_with_clang(const struct model *model, const struct descriptio
     snug_type whole = opaque(clang_getCursorType(record->definition));
     snug_layout layout;
     g_autofree snug_place *places = g_new(snug_place, record->field_count);
-    if (!snug_layout_of(model->rules, &record->type, &layout, places, NULL) ||
+    if (!snug_layout_of(model->rules, &record->type, &layout, places, nullptr) ||
         layout.size != whole.size || layout.align != whole.align)
         return false;
     size_t affordable = in_offsets ? VISITS_PER_RECORD / (record->visits + 1) : 0;
@@ -211,14 +211,14 @@ static const char *describe_record(struct model *model, struct description *reco
         return record->traits.unsupported ? record->traits.unsupported : attributes.unsupported;
     if ((!attributes.under_pragma && agrees_with_clang(model, record, !is_simple)) ||
         infer_pack(model, record))
-        return NULL;
+        return nullptr;
 
     snug_layout layout;
     snug_layout_error error;
     /* clang allows larger types than other compilers do, so that error is left to be reported. */
-    if (!snug_layout_of(model->rules, &record->type, &layout, NULL, &error))
+    if (!snug_layout_of(model->rules, &record->type, &layout, nullptr, &error))
         return error.fault == SNUG_LAYOUT_TOO_LARGE
-                   ? NULL
+                   ? nullptr
                    : SCRATCH_PRINTF(model->scratch, "this (%s)", error.message);
     if (model->toolchain->is_cxx && layout.padding_bits == 8 * layout.size)
         return "an empty class";

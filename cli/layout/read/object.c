@@ -17,9 +17,10 @@ static bool starts_with(const char *bytes, size_t size, const char *magic)
 
 bool object_is_at(const char *path)
 {
-    g_autoptr(GMappedFile) file =
-        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
-    const char *bytes = file ? g_mapped_file_get_contents(file) : NULL;
+    g_autoptr(GMappedFile) file = g_file_test(path, G_FILE_TEST_IS_REGULAR)
+                                      ? g_mapped_file_new(path, FALSE, nullptr)
+                                      : nullptr;
+    const char *bytes = file ? g_mapped_file_get_contents(file) : nullptr;
     size_t size = file ? g_mapped_file_get_length(file) : 0;
     return starts_with(bytes, size, ELFMAG) || starts_with(bytes, size, ARMAG) ||
            starts_with(bytes, size, THIN_ARMAG) || coff_processor(bytes, size);
@@ -33,15 +34,15 @@ static void identify(struct object *object, const GElf_Ehdr *header)
         const char *rules;
         const char *name; /* where it is not that of the rules */
     } machines[] = {
-        {EM_X86_64, 64, "x86_64-linux-gnu", NULL},
-        {EM_386, 32, "i386-linux-gnu", NULL},
-        {EM_AARCH64, 64, "aarch64-linux-gnu", NULL},
+        {EM_X86_64, 64, "x86_64-linux-gnu", nullptr},
+        {EM_386, 32, "i386-linux-gnu", nullptr},
+        {EM_AARCH64, 64, "aarch64-linux-gnu", nullptr},
         {EM_ARM, 32, "arm-none-eabi", "arm"},
-        {EM_RISCV, 32, "riscv32", NULL},
+        {EM_RISCV, 32, "riscv32", nullptr},
         {EM_RISCV, 64, "x86_64-linux-gnu", "riscv64"},
         {EM_XTENSA, 32, "riscv32", "xtensa"},
-        {EM_MSP430, 32, "msp430", NULL},
-        {EM_AVR, 32, "avr", NULL},
+        {EM_MSP430, 32, "msp430", nullptr},
+        {EM_AVR, 32, "avr", nullptr},
     };
     unsigned bits = header->e_ident[EI_CLASS] == ELFCLASS64 ? 64 : 32;
     object->is_big_endian = header->e_ident[EI_DATA] == ELFDATA2MSB;
@@ -61,12 +62,12 @@ static void identify(struct object *object, const GElf_Ehdr *header)
 static Elf_Data *unloaded_data(Elf *elf, size_t index)
 {
     GElf_Shdr header;
-    Elf_Scn *section = index ? elf_getscn(elf, index) : NULL;
+    Elf_Scn *section = index ? elf_getscn(elf, index) : nullptr;
     if (!section || !gelf_getshdr(section, &header) || header.sh_flags & SHF_ALLOC ||
         (header.sh_flags & SHF_COMPRESSED && elf_compress(section, 0, 0) < 0))
-        return NULL;
-    Elf_Data *data = elf_getdata(section, NULL);
-    return data && data->d_buf ? data : NULL;
+        return nullptr;
+    Elf_Data *data = elf_getdata(section, nullptr);
+    return data && data->d_buf ? data : nullptr;
 }
 
 /* The types refer to other debug sections only by 32-bit offsets, which are filled in alike on
@@ -76,9 +77,9 @@ static void relocate(Elf *elf, Elf_Scn *section, const GElf_Shdr *header, const 
     bool is_big_endian = file->e_ident[EI_DATA] == ELFDATA2MSB;
     Elf_Data *target = unloaded_data(elf, header->sh_info);
     Elf_Data *symbols = unloaded_data(elf, header->sh_link);
-    Elf_Data *entries = elf_getdata(section, NULL);
+    Elf_Data *entries = elf_getdata(section, nullptr);
     bool has_addends = header->sh_type == SHT_RELA;
-    GElf_Rela entry = {0};
+    GElf_Rela entry = {};
     GElf_Rel plain;
     for (int i = 0; target && symbols && entries; i++) {
         if (has_addends ? !gelf_getrela(entries, i, &entry) : !gelf_getrel(entries, i, &plain))
@@ -105,9 +106,9 @@ static void relocate(Elf *elf, Elf_Scn *section, const GElf_Shdr *header, const 
 static bool visit_dwarf(Elf *elf, struct object object, object_visitor *visit, void *data)
 {
     Dwarf_CU *unit;
-    object.dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
-    bool has_units =
-        object.dwarf && dwarf_get_units(object.dwarf, NULL, &unit, NULL, NULL, NULL, NULL) == 0;
+    object.dwarf = dwarf_begin_elf(elf, DWARF_C_READ, nullptr);
+    bool has_units = object.dwarf && dwarf_get_units(object.dwarf, nullptr, &unit, nullptr, nullptr,
+                                                     nullptr, nullptr) == 0;
     if (has_units)
         visit(&object, data);
     dwarf_end(object.dwarf);
@@ -121,7 +122,7 @@ static bool visit_coff(Elf *file, object_visitor *visit, void *data)
     const char *processor = coff_processor(bytes, size);
     if (!processor)
         return false;
-    g_autofree char *name = g_strconcat(processor, "-windows", NULL);
+    g_autofree char *name = g_strconcat(processor, "-windows", nullptr);
     struct object object = {
         .target = g_intern_string(name),
         .rules = snug_target_find(g_str_equal(processor, "i686") ? "i686-pc-windows-msvc"
@@ -137,11 +138,11 @@ static bool visit_coff(Elf *file, object_visitor *visit, void *data)
 static bool visit_file(Elf *elf, object_visitor *visit, void *data)
 {
     GElf_Ehdr header;
-    struct object object = {0};
+    struct object object = {};
     if (!gelf_getehdr(elf, &header))
         return visit_coff(elf, visit, data);
     identify(&object, &header);
-    for (Elf_Scn *section = NULL;
+    for (Elf_Scn *section = nullptr;
          header.e_type == ET_REL && (section = elf_nextscn(elf, section));) {
         GElf_Shdr kind;
         if (gelf_getshdr(section, &kind) && (kind.sh_type == SHT_REL || kind.sh_type == SHT_RELA))
@@ -156,7 +157,7 @@ const char *object_visit(const char *path, object_visitor *visit, void *data)
     if (file < 0)
         return g_strerror(errno);
     elf_version(EV_CURRENT);
-    Elf *whole = elf_begin(file, ELF_C_READ_MMAP_PRIVATE, NULL);
+    Elf *whole = elf_begin(file, ELF_C_READ_MMAP_PRIVATE, nullptr);
     bool is_archive = elf_kind(whole) == ELF_K_AR;
     bool found = !is_archive && visit_file(whole, visit, data);
     Elf_Cmd next = ELF_C_READ_MMAP_PRIVATE;
@@ -165,12 +166,12 @@ const char *object_visit(const char *path, object_visitor *visit, void *data)
         next = elf_next(member) == ELF_C_NULL ? ELF_C_NULL : next;
     }
     size_t size = 0;
-    const char *bytes = found ? NULL : elf_rawfile(whole, &size);
+    const char *bytes = found ? nullptr : elf_rawfile(whole, &size);
     const char *trouble = starts_with(bytes, size, THIN_ARMAG)
                               ? "a thin archive holds no objects; name those that `ar t` lists"
                               : "no debug information can be read from it; build it with -g, or "
                                 "name its separate debug file";
     elf_end(whole);
     close(file);
-    return found ? NULL : trouble;
+    return found ? nullptr : trouble;
 }

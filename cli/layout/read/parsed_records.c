@@ -25,7 +25,8 @@ static const char *printable(struct reader *reader, char *text)
 static void locate(struct reader *reader, struct record *record, CXCursor definition)
 {
     CXString spelled;
-    clang_getPresumedLocation(clang_getCursorLocation(definition), &spelled, &record->line, NULL);
+    clang_getPresumedLocation(clang_getCursorLocation(definition), &spelled, &record->line,
+                              nullptr);
     g_autofree char *file = take_string(spelled);
     record->path = path_resolve(file, reader->selection->directory);
     record->file =
@@ -77,7 +78,7 @@ static void ask_for_places(const struct model *model, struct record *record)
         const snug_member *member = &description->type.members[i];
         CXType type = clang_getCursorType(description->fields[i]);
         snug_layout layout = {.size = (uint64_t)MAX(clang_Type_getSizeOf(type), 0), .align = 1};
-        snug_layout_of(model->rules, member->type, &layout, NULL, NULL);
+        snug_layout_of(model->rules, member->type, &layout, nullptr, nullptr);
         if (takes_no_room(&record->members[i]))
             layout.size = 0;
         record->members[i].place =
@@ -123,7 +124,7 @@ static struct record *read_record(struct reader *reader, CXCursor definition, co
         .member_count = description->field_count,
         .syntax = description,
         .unsupported =
-            traits.unsupported ? text_keep_printable(reader->scratch, traits.unsupported) : NULL,
+            traits.unsupported ? text_keep_printable(reader->scratch, traits.unsupported) : nullptr,
     };
     g_hash_table_insert(reader->records, cursor_key(definition), record);
     locate(reader, record, definition);
@@ -137,8 +138,8 @@ static struct record *read_record(struct reader *reader, CXCursor definition, co
     return record;
 }
 
-static void note_inclusion(CXFile file, CXSourceLocation *stack G_GNUC_UNUSED,
-                           unsigned depth G_GNUC_UNUSED, CXClientData has_integers)
+static void note_inclusion(CXFile file, [[maybe_unused]] CXSourceLocation *stack,
+                           [[maybe_unused]] unsigned depth, CXClientData has_integers)
 {
     g_autofree char *name = take_string(clang_getFileName(file));
     g_autofree char *integers = stand_ins_integer_header();
@@ -165,7 +166,7 @@ bool parsed_records_read(struct syntax *syntax, const GArray *found,
             g_array_append_val(definitions, g_array_index(found, struct found, i).definition);
     syntax_describe(syntax, definitions);
 
-    g_autoptr(GHashTable) by_cursor = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) by_cursor = g_hash_table_new(nullptr, nullptr);
     struct reader reader = {syntax,  selection, name_compiler(syntax, scratch),
                             scratch, by_cursor, messages};
     for (guint i = 0; i < found->len; i++) {

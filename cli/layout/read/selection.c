@@ -9,12 +9,12 @@ static bool matches(const char *pattern, const char *path, const char *root)
 {
     g_autofree char *trimmed =
         g_strndup(pattern, strlen(pattern) - (g_str_has_suffix(pattern, "/") ? 1 : 0));
-    if (*trimmed && fnmatch(path_resolve(trimmed, NULL), path, FNM_LEADING_DIR) == 0)
+    if (*trimmed && fnmatch(path_resolve(trimmed, nullptr), path, FNM_LEADING_DIR) == 0)
         return true;
-    const char *rest = path_below(path_resolve(".", NULL), path);
+    const char *rest = path_below(path_resolve(".", nullptr), path);
     if (!rest)
         rest = root && path_below(root, path) ? path_below(root, path) : path;
-    for (; rest; rest = strchr(rest, '/') ? strchr(rest, '/') + 1 : NULL)
+    for (; rest; rest = strchr(rest, '/') ? strchr(rest, '/') + 1 : nullptr)
         if (*trimmed && fnmatch(trimmed, rest, FNM_LEADING_DIR) == 0)
             return true;
     return false;
@@ -29,10 +29,13 @@ bool selection_excludes(const struct selection *selection, const char *path)
     return false;
 }
 
-/* A directory of foreign headers may hold the whole project, as /usr holds /usr/src. */
+/* A directory of foreign headers may hold the whole project, as /usr holds /usr/src. An object does
+ * not say where its compiler was, so GCC's own headers are also known by their paths. */
 static bool is_foreign(const struct selection *selection, const char *path)
 {
     const char *root = selection->root;
+    if (text_matches(path, "*/lib/gcc/*|*/include/c++/*") && !(root && path_below(root, path)))
+        return true;
     for (guint i = 0; i < selection->foreign->len; i++) {
         const char *directory = selection->foreign->pdata[i];
         bool holds_project = root && (path_below(directory, root) || g_str_equal(directory, root));
@@ -98,6 +101,6 @@ const char *selection_show(const struct selection *selection, const char *path)
         return selection->named;
     const struct options *options = selection->options;
     bool is_absolute = options->build_dir && options->files->len;
-    const char *below = is_absolute ? NULL : path_below(path_resolve(".", NULL), path);
+    const char *below = is_absolute ? nullptr : path_below(path_resolve(".", nullptr), path);
     return below ? below : path;
 }

@@ -12,7 +12,7 @@ static void source_free(void *data)
 
 void sources_init(struct sources *sources, CXTranslationUnit tu)
 {
-    *sources = (struct sources){tu, g_hash_table_new_full(NULL, NULL, NULL, source_free)};
+    *sources = (struct sources){tu, g_hash_table_new_full(nullptr, nullptr, nullptr, source_free)};
 }
 
 void sources_clear(struct sources *sources)
@@ -44,13 +44,13 @@ static void tokenize(CXTranslationUnit tu, struct source *source, size_t size)
                                   clang_getLocationForOffset(tu, source->file, (unsigned)size)),
                    &raw, &source->count);
     source->tokens = g_new(struct token, source->count);
-    struct token previous = {0};
+    struct token previous = {};
     bool starts_line = true;
     for (unsigned i = 0; i < source->count; i++) {
         CXSourceRange extent = clang_getTokenExtent(tu, raw[i]);
         struct token token = {
-            .start = location_offset(clang_getRangeStart(extent), NULL),
-            .end = location_offset(clang_getRangeEnd(extent), NULL),
+            .start = location_offset(clang_getRangeStart(extent), nullptr),
+            .end = location_offset(clang_getRangeEnd(extent), nullptr),
             .is_comment = clang_getTokenKind(raw[i]) == CXToken_Comment,
         };
         token.newlines = count_newlines(source->text + previous.end, source->text + token.start);
@@ -72,7 +72,7 @@ const struct source *sources_get(struct sources *sources, CXFile file)
     size_t size = 0;
     source = g_new0(struct source, 1);
     source->file = file;
-    source->text = file ? clang_getFileContents(sources->tu, file, &size) : NULL;
+    source->text = file ? clang_getFileContents(sources->tu, file, &size) : nullptr;
     if (source->text)
         tokenize(sources->tu, source, size);
     g_hash_table_insert(sources->by_file, file, source);
@@ -130,7 +130,7 @@ static unsigned blanks_before(const struct source *source, unsigned token)
 char *source_indent(const struct source *source, unsigned token)
 {
     if (token > 0 && !source->tokens[token].newlines)
-        return NULL;
+        return nullptr;
     unsigned blanks = blanks_before(source, token);
     return g_strndup(source->text + source->tokens[token].start - blanks, blanks);
 }

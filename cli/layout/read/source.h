@@ -4,7 +4,6 @@
 
 #include <clang-c/Index.h>
 #include <glib.h>
-#include <stdbool.h>
 
 struct token {
     unsigned start; /* byte offsets */

@@ -44,7 +44,7 @@ void stand_ins_add_library(GPtrArray *flags)
     for (size_t i = 0; i < G_N_ELEMENTS(library); i++) {
         g_auto(GStrv) names = g_strsplit(library[i].names, " ", -1);
         for (char **name = names; *name; name++) {
-            g_autofree char *path = g_build_filename(directory, *name, NULL);
+            g_autofree char *path = g_build_filename(directory, *name, nullptr);
             /* GCC takes files with the same text for one, so each has its name in it. */
             g_autofree char *text =
                 g_strdup_printf("#pragma once /* %s */\n%s", *name, library[i].text);

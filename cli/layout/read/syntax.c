@@ -64,7 +64,7 @@ void syntax_clear(struct syntax *syntax)
     model_clear(&syntax->model);
     constants_clear(&syntax->constants);
     unit_clear(&syntax->unit);
-    *syntax = (struct syntax){0};
+    *syntax = (struct syntax){};
 }
 
 void syntax_describe(struct syntax *syntax, const GArray *definitions)
@@ -123,7 +123,7 @@ static void consider(struct matcher *matcher, CXCursor definition)
 {
     CXString name;
     unsigned line;
-    clang_getPresumedLocation(clang_getCursorLocation(definition), &name, &line, NULL);
+    clang_getPresumedLocation(clang_getCursorLocation(definition), &name, &line, nullptr);
     g_autofree char *file = take_string(name);
     g_autofree char *key = key_of_cursor(definition, path_resolve(file, matcher->directory));
     g_autofree char *tag = cursor_name(definition);
@@ -139,7 +139,7 @@ static void consider(struct matcher *matcher, CXCursor definition)
         }
 }
 
-static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent G_GNUC_UNUSED,
+static enum CXChildVisitResult visit(CXCursor cursor, [[maybe_unused]] CXCursor parent,
                                      CXClientData matcher)
 {
     bool is_template = cursor.kind == CXCursor_ClassTemplate ||
@@ -172,7 +172,7 @@ void syntax_match(struct syntax *syntax, const GPtrArray *records, GHashTable *t
         GHashTable *by_line = g_hash_table_lookup(wanted, key);
         if (!by_line)
             g_hash_table_insert(wanted, g_steal_pointer(&key),
-                                by_line = g_hash_table_new(NULL, NULL));
+                                by_line = g_hash_table_new(nullptr, nullptr));
         void *line = GUINT_TO_POINTER(record->line);
         matches[i] = (struct match){record, clang_getNullCursor(), G_MAXUINT,
                                     g_hash_table_lookup(by_line, line)};

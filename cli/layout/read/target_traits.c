@@ -23,6 +23,7 @@ enum {
     MAJOR,
     MINOR,
     PATCH,
+    STANDARD,
     TRAIT_COUNT
 };
 
@@ -43,6 +44,9 @@ static const char declarations[] =
     "#define ATOMIC(n) __alignof__(_Atomic(struct snug_bytes##n)) == n ? n :\n"
     "#define EITHER(clang, gcc) clang\n"
     "#else\n#define EITHER(clang, gcc) gcc\n#endif\n"
+    "#ifdef __cplusplus\n#define STANDARD __cplusplus\n"
+    "#elif defined __STDC_VERSION__\n#define STANDARD __STDC_VERSION__\n"
+    "#else\n#define STANDARD 0\n#endif\n"
     "#define HAS_LIBRARY 1\n"
     "#ifdef __has_include\n#if !__has_include(<stdlib.h>)\n"
     "#undef HAS_LIBRARY\n#define HAS_LIBRARY 0\n#endif\n#endif\n";
@@ -60,6 +64,7 @@ static GPtrArray *list_expressions(void)
         [MAJOR] = "EITHER(__clang_major__, __GNUC__)",
         [MINOR] = "EITHER(__clang_minor__, __GNUC_MINOR__)",
         [PATCH] = "EITHER(__clang_patchlevel__, __GNUC_PATCHLEVEL__)",
+        [STANDARD] = "STANDARD < 201100 ? 0 : STANDARD / 100 % 100",
     };
     GPtrArray *expressions = flags_new();
     for (int i = 0; i < TRAIT_COUNT; i++)
@@ -82,13 +87,14 @@ static void interpret(struct target_traits *traits, const uint8_t *values, const
     /* The reader knows only the Itanium ABI's classes. */
     traits->is_readable &= !is_microsoft;
     traits->has_dwarf_5 = traits->is_clang || values[MAJOR] >= FIRST_GCC_WITH_DWARF_5;
+    traits->standard = values[STANDARD];
     traits->has_library = values[HAS_LIBRARY];
     traits->foreign_bit_fields = values[SEPARATE_UNITS] && !is_microsoft;
     traits->rules = (snug_target){
         .rules = traits->is_clang ? SNUG_RULES_CLANG : SNUG_RULES_GCC,
         .max_align = values[MAX_ALIGN],
         .max_atomic = values[MAX_ATOMIC],
-        .pack = pack ? (uint32_t)g_ascii_strtoull(pack, NULL, 10) : 0,
+        .pack = pack ? (uint32_t)g_ascii_strtoull(pack, nullptr, 10) : 0,
         .bit_fields_ignore_type = values[IGNORES_TYPE],
         .unnamed_bit_fields_align = values[UNNAMED_ALIGNS],
     };
@@ -105,11 +111,11 @@ static char *narrowed(const char *triple, const uint8_t *values)
     static const char riscv64[] = "riscv64";
     bool is_narrow = values[SNUG_TYPE_POINTER] == 4;
     if (is_narrow && g_str_has_prefix(triple, riscv64))
-        return g_strconcat("riscv32", triple + strlen(riscv64), NULL);
+        return g_strconcat("riscv32", triple + strlen(riscv64), nullptr);
     if (!is_narrow || !g_str_has_prefix(triple, x86_64) || g_str_has_suffix(triple, "x32"))
         return g_strdup(triple);
-    return values[SNUG_TYPE_INT128] ? g_strconcat(triple, "x32", NULL)
-                                    : g_strconcat("i386", triple + strlen(x86_64), NULL);
+    return values[SNUG_TYPE_INT128] ? g_strconcat(triple, "x32", nullptr)
+                                    : g_strconcat("i386", triple + strlen(x86_64), nullptr);
 }
 
 /* Each of the next two fills `values` and returns the triple, or NULL. */
@@ -119,9 +125,9 @@ static char *ask_compiler(const GPtrArray *command, const char *directory,
 {
     if (!compiler_evaluate(command, directory, declarations, expressions, values, is_readable,
                            errors))
-        return NULL;
+        return nullptr;
     g_autofree char *machine = compiler_ask(command, "-dumpmachine");
-    return machine ? narrowed(machine, values) : NULL;
+    return machine ? narrowed(machine, values) : nullptr;
 }
 
 static char *ask_libclang(const GPtrArray *flags, const GPtrArray *expressions, uint8_t *values,
@@ -131,10 +137,10 @@ static char *ask_libclang(const GPtrArray *flags, const GPtrArray *expressions, 
     for (guint i = 0; i < TRAIT_COUNT; i++)
         g_string_append_printf(source, "const long snug_trait_%u = %s;\n", i,
                                (const char *)expressions->pdata[i]);
-    g_auto(Unit) unit = unit_parse("/snug-traits", source, flags, NULL);
+    g_auto(Unit) unit = unit_parse("/snug-traits", source, flags, nullptr);
     if (!unit_diagnose(&unit, errors))
-        return NULL;
-    uint64_t read[TRAIT_COUNT] = {0};
+        return nullptr;
+    uint64_t read[TRAIT_COUNT] = {};
     unit_read_constants(&unit, "snug_trait_", read, TRAIT_COUNT);
     for (size_t i = 0; i < TRAIT_COUNT; i++)
         values[i] = (uint8_t)read[i];
@@ -158,5 +164,5 @@ bool target_traits_read(struct target_traits *traits, bool by_libclang, const GP
     traits->triple = g_intern_string(triple);
     if (triple)
         interpret(traits, values, command);
-    return triple != NULL;
+    return triple != nullptr;
 }

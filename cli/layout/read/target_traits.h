@@ -9,6 +9,7 @@ struct target_traits {
     const char *triple;
     char compiler[sizeof "clang 255.255.255"];
     snug_target rules;
+    unsigned standard; /* of the language: 23 for C23, and 0 before 2011 */
     bool is_clang;
     bool has_dwarf_5;        /* whose debug information has alignments and _Atomic */
     bool has_library;        /* a C library's headers are installed */

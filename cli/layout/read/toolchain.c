@@ -35,7 +35,7 @@ static char *draft_of(const char *flag)
         if (g_str_has_suffix(flag, drafts[i][0]))
             return g_strdup_printf("%.*s%s", (int)(strlen(flag) - strlen(drafts[i][0])), flag,
                                    drafts[i][1]);
-    return NULL;
+    return nullptr;
 }
 
 /* Runs `start`, the `optional` flags that it takes, and then `required`. The others are removed
@@ -77,7 +77,7 @@ static GPtrArray *with_own_specs(const GPtrArray *start, const GPtrArray *record
             flags_add(flags, "%s", flag);
             continue;
         }
-        g_autofree char *question = g_strconcat("-print-file-name", strchr(flag, '='), NULL);
+        g_autofree char *question = g_strconcat("-print-file-name", strchr(flag, '='), nullptr);
         g_autofree char *path = compiler_ask(start, question);
         if (path && g_path_is_absolute(path))
             flags_add(flags, "-specs=%s", path);
@@ -131,9 +131,9 @@ static bool start_compiler(struct toolchain *toolchain, const struct request *re
 static char *find_usual(const char *triple)
 {
     g_autofree char *names = triple_usual_compilers(triple);
-    char *program = NULL;
+    char *program = nullptr;
     for (char *name, *rest = names; !program && (name = strsep(&rest, " "));)
-        program = *name ? g_find_program_in_path(name) : NULL;
+        program = *name ? g_find_program_in_path(name) : nullptr;
     return program;
 }
 
@@ -141,10 +141,11 @@ static char *find_usual(const char *triple)
 static char *find_recorded(const char *recorded)
 {
     g_autofree char *name = g_path_get_basename(recorded);
-    char *program = compiler_is_gnu(name) ? g_find_program_in_path(name) : NULL;
+    char *program = compiler_is_gnu(name) ? g_find_program_in_path(name) : nullptr;
     if (!program)
         complain_once("%s is not a GCC or clang on PATH; --cc names one", recorded);
-    else if (strchr(recorded, '/') && path_resolve(program, NULL) != path_resolve(recorded, NULL))
+    else if (strchr(recorded, '/') &&
+             path_resolve(program, nullptr) != path_resolve(recorded, nullptr))
         complain_once("using %s, as %s is not on PATH; --cc names another", program, recorded);
     return program;
 }
@@ -198,13 +199,15 @@ static bool start_libclang(struct toolchain *toolchain, const struct request *re
     flags_add(start, "-Wcomment");
     if (triple)
         flags_add(start, "--target=%s", triple);
-    /* GCC's default, which is later than clang 14's. */
-    if (toolchain->is_cxx)
-        flags_add(start, "-std=gnu++17");
+    /* The compiler's default standard may be older or newer than libclang's. */
+    if (toolchain->compiler.command && toolchain->compiler.traits.standard)
+        g_ptr_array_insert(optional, 0,
+                           g_strdup_printf("-std=gnu%s%02u", toolchain->is_cxx ? "++" : "",
+                                           toolchain->compiler.traits.standard));
     flags_append(toolchain->compiler.command ? optional : required, request->given_flags);
     flags_remove(optional, "-finput-charset=*|-*specs=*");
     flags_remove(required, "-finput-charset=*");
-    if (!start_front_end(toolchain, true, NULL, start, optional, required, errors))
+    if (!start_front_end(toolchain, true, nullptr, start, optional, required, errors))
         return false;
     add_header_paths(toolchain, triple);
     add_conventions(toolchain);
@@ -214,13 +217,13 @@ static bool start_libclang(struct toolchain *toolchain, const struct request *re
 static void explain_refusal(const struct request *request, const char *triple, const char *errors)
 {
     g_autoptr(GPtrArray) bare = flags_new();
-    g_autoptr(GString) ignored = g_string_new(NULL);
+    g_autoptr(GString) ignored = g_string_new(nullptr);
     g_autofree char *flags = flags_join(request->given_flags);
-    struct target_traits traits = {0};
+    struct target_traits traits = {};
     flags_add(bare, "-xc");
     if (triple)
         flags_add(bare, "--target=%s", triple);
-    if (target_traits_read(&traits, true, bare, NULL, ignored))
+    if (target_traits_read(&traits, true, bare, nullptr, ignored))
         complain("the compiler cannot start with %s: %.*s", flags, (int)strcspn(errors, "\n"),
                  errors);
     else
@@ -250,11 +253,11 @@ static bool choose_compiler(struct toolchain *toolchain, const char *named,
                  recorded);
         return false;
     }
-    g_autofree char *program = recorded ? find_recorded(recorded) : NULL;
+    g_autofree char *program = recorded ? find_recorded(recorded) : nullptr;
     if (program && start_compiler(toolchain, request, program, request->target, false, errors))
         return true;
     /* libclang is the nearest thing to a clang that is missing. */
-    g_autofree char *usual = recorded && strstr(recorded, "clang") ? NULL : find_usual(triple);
+    g_autofree char *usual = recorded && strstr(recorded, "clang") ? nullptr : find_usual(triple);
     if (usual)
         start_compiler(toolchain, request, usual, triple, true, g_string_truncate(errors, 0));
     return true;
@@ -264,17 +267,17 @@ static bool choose_compiler(struct toolchain *toolchain, const char *named,
 static void toolchain_start(struct toolchain *toolchain, const struct options *options,
                             const struct request *request)
 {
-    g_autoptr(GString) errors = g_string_new(NULL);
+    g_autoptr(GString) errors = g_string_new(nullptr);
     g_autofree char *implied =
         request->recorded_compiler
             ? compiler_implied_triple(request->recorded_compiler, request->recorded_flags)
-            : NULL;
+            : nullptr;
     const char *triple = request->target ? request->target : implied;
     if (!choose_compiler(toolchain, options->compiler, request, triple, errors))
         return;
 
     struct front_end *compiler = &toolchain->compiler;
-    g_autoptr(GString) clang_errors = g_string_new(NULL);
+    g_autoptr(GString) clang_errors = g_string_new(nullptr);
     if (compiler->command && !compiler->traits.is_readable) {
         g_clear_pointer(&compiler->command, g_ptr_array_unref);
         g_string_printf(errors, "snug cannot read what %s writes for this target",
@@ -284,19 +287,7 @@ static void toolchain_start(struct toolchain *toolchain, const struct options *o
     if (compiler->traits.triple && !(triple && text_matches(triple, "*-musl")))
         triple = compiler->traits.triple;
     if (!start_libclang(toolchain, request, triple, clang_errors) && !compiler->command) {
-        if (request->target || !triple || !text_matches(triple, "xtensa*")) {
-            explain_refusal(request, triple, errors->len ? errors->str : clang_errors->str);
-            return;
-        }
-        /* libclang lacks Xtensa, so the build gets the RISC-V ESP32s' figures, under that name. */
-        complain_once(
-            "nothing here compiles for Xtensa, so the figures are for riscv32, where long "
-            "double and wchar_t are wider");
-        struct request riscv = *request;
-        flags_remove(riscv.recorded_flags, FLAGS_FOR_ONE_TARGET);
-        riscv.recorded_compiler = NULL;
-        riscv.target = "riscv32";
-        toolchain_start(toolchain, options, &riscv);
+        explain_refusal(request, triple, errors->len ? errors->str : clang_errors->str);
         return;
     }
     if (!compiler->command && errors->len)
@@ -328,5 +319,5 @@ const struct toolchain *toolchain_get(const struct options *options, const struc
         g_hash_table_insert(known, g_steal_pointer(&key), toolchain);
         toolchain_start(toolchain, options, request);
     }
-    return toolchain->name ? toolchain : NULL;
+    return toolchain->name ? toolchain : nullptr;
 }

@@ -31,12 +31,12 @@ static const struct spelling *find_spelling(const char *triple)
     for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++)
         if (text_matches(triple, spellings[i].triples))
             return &spellings[i];
-    return NULL;
+    return nullptr;
 }
 
 const snug_target *triple_built_in(const char *triple)
 {
-    return find_spelling(triple) ? snug_target_find(find_spelling(triple)->name) : NULL;
+    return find_spelling(triple) ? snug_target_find(find_spelling(triple)->name) : nullptr;
 }
 
 const char *triple_name(const char *triple)
@@ -72,7 +72,7 @@ const char *triple_gcc_flags(const char *triple, const char *machine)
         return text_matches(triple, "i?86-*") ? "-m32" : "-m64";
     if (g_str_equal(triple_name(triple), "riscv32") && text_matches(machine, "riscv64-*elf"))
         return "-march=rv32imac -mabi=ilp32";
-    return g_str_equal(triple_name(triple), triple_name(machine)) ? "" : NULL;
+    return g_str_equal(triple_name(triple), triple_name(machine)) ? "" : nullptr;
 }
 
 const char *triple_fast_integers(const char *triple)
@@ -86,7 +86,7 @@ const char *triple_fast_integers(const char *triple)
         return FAST(int, int, long);
     if (text_matches(triple, "*-eabi*|*-elf|riscv*|*bsd*"))
         return FAST(int, int, int);
-    return NULL;
+    return nullptr;
 }
 
 /* The part of a GCC's or clang's name before "gcc" and the like; NULL for any other name. */
@@ -96,13 +96,13 @@ static char *prefix_of(const char *program)
         "^(?:.*[/\\\\])?(?:([^/\\\\]+)-)?(gcc|g\\+\\+|cc|c\\+\\+|clang|clang\\+\\+)"
         "(?:-[0-9.]+|-posix|-win32)*(?:\\.exe)?$",
         program, 0, 0);
-    return parts[0] && parts[1] ? g_strdup(parts[1]) : NULL;
+    return parts[0] && parts[1] ? g_strdup(parts[1]) : nullptr;
 }
 
 bool compiler_is_gnu(const char *program)
 {
     g_autofree char *prefix = prefix_of(program);
-    return prefix != NULL;
+    return prefix != nullptr;
 }
 
 bool compiler_is_microsoft(const char *program)
@@ -121,7 +121,7 @@ char *compiler_implied_triple(const char *program, const GPtrArray *flags)
         return g_strdup("wasm32-unknown-emscripten");
     g_autofree char *prefix = prefix_of(program);
     if (!prefix || !*prefix)
-        return NULL;
+        return nullptr;
     if (g_str_equal(prefix, "musl"))
         return g_strdup(HOST_CPU "-linux-musl");
     /* One RISC-V compiler serves both widths. */

@@ -11,10 +11,10 @@ Unit unit_skim(const char *path, const GPtrArray *flags)
 {
     Unit unit = {.index = clang_createIndex(false, false), .edited = flags_new()};
     /* Only the indexer can skip the system's function bodies and keep the others. */
-    IndexerCallbacks none = {0};
+    IndexerCallbacks none = {};
     CXIndexAction action = clang_IndexAction_create(unit.index);
-    clang_indexSourceFile(action, NULL, &none, sizeof none, CXIndexOpt_SkipParsedBodiesInSession,
-                          path, (const char *const *)flags->pdata, (int)flags->len, NULL, 0,
+    clang_indexSourceFile(action, nullptr, &none, sizeof none, CXIndexOpt_SkipParsedBodiesInSession,
+                          path, (const char *const *)flags->pdata, (int)flags->len, nullptr, 0,
                           &unit.tu, CXTranslationUnit_KeepGoing);
     clang_IndexAction_dispose(action);
     return unit;
@@ -102,7 +102,7 @@ static bool may_lose_a_line(const Unit *unit, CXDiagnostic diagnostic)
     next += *next == '\n';
     bool is_blank = strspn(next, " \t\r") == strcspn(next, "\n");
     return !is_blank && (guchar)text[backslash - 1] >= 0x80 &&
-           !g_utf8_validate_len(text, size, NULL);
+           !g_utf8_validate_len(text, size, nullptr);
 }
 
 bool unit_diagnose(const Unit *unit, GString *messages)
@@ -154,7 +154,7 @@ struct constants {
     size_t count;
 };
 
-static enum CXChildVisitResult read_constant(CXCursor cursor, CXCursor parent G_GNUC_UNUSED,
+static enum CXChildVisitResult read_constant(CXCursor cursor, [[maybe_unused]] CXCursor parent,
                                              CXClientData data)
 {
     if (!clang_Location_isFromMainFile(clang_getCursorLocation(cursor)))
@@ -165,7 +165,7 @@ static enum CXChildVisitResult read_constant(CXCursor cursor, CXCursor parent G_
     g_autofree char *name = cursor_name(cursor);
     if (!g_str_has_prefix(name, constants->prefix))
         return CXChildVisit_Continue;
-    guint64 number = g_ascii_strtoull(name + strlen(constants->prefix), NULL, 10);
+    guint64 number = g_ascii_strtoull(name + strlen(constants->prefix), nullptr, 10);
     CXEvalResult result = clang_Cursor_Evaluate(cursor);
     if (result && clang_EvalResult_getKind(result) == CXEval_Int && number < constants->count &&
         !constants->values[number])

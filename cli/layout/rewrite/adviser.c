@@ -24,7 +24,7 @@ static void propose(struct adviser *adviser, struct record *record)
     for (size_t i = 0; i < count; i++)
         order[i] = advice->order[record->base_count + i] - record->base_count;
     struct proposal proposal = {record, {.path = record->path}};
-    g_autofree char *obstacle = NULL;
+    g_autofree char *obstacle = nullptr;
     advice->declaration = declaration_reorder(&adviser->sources, record->syntax, order,
                                               adviser->scratch, &proposal.edit, &obstacle);
     if (obstacle)
@@ -35,13 +35,13 @@ static void propose(struct adviser *adviser, struct record *record)
 
 static void advise(struct adviser *adviser, struct record *record)
 {
-    record->advice = ordering_advise(record, adviser->options, NULL, adviser->scratch);
+    record->advice = ordering_advise(record, adviser->options, nullptr, adviser->scratch);
     if (!record_can_shrink(record))
         return;
     const CXCursor *pattern = g_hash_table_lookup(adviser->templates, record);
     const CXCursor *definition = record->syntax ? &record->syntax->definition : pattern;
     g_autoptr(GArray) precedences =
-        definition ? initialisers_precedences(*definition, record) : NULL;
+        definition ? initialisers_precedences(*definition, record) : nullptr;
     if (precedences && precedences->len)
         record->advice = ordering_advise(record, adviser->options, precedences, adviser->scratch);
     if (!record_can_shrink(record))
@@ -49,8 +49,8 @@ static void advise(struct adviser *adviser, struct record *record)
 
     struct advice *advice = record->advice;
     if (record->has_constructors && (!precedences || adviser->has_errors)) {
-        advice->order = NULL;
-        advice->after = NULL;
+        advice->order = nullptr;
+        advice->after = nullptr;
         advice->obstacle =
             "its constructors may depend on the order, and snug has not seen them all";
     } else if ((adviser->options->reorder || record->fit.is_loose) && record->syntax) {
@@ -72,7 +72,7 @@ void adviser_run(const GPtrArray *records, const struct syntax *syntax, GHashTab
                               .proposals = proposals,
                               .has_errors = syntax && unit_has_own_errors(&syntax->unit),
                               .scratch = scratch};
-    sources_init(&adviser.sources, syntax ? syntax->unit.tu : NULL);
+    sources_init(&adviser.sources, syntax ? syntax->unit.tu : nullptr);
     for (guint i = 0; i < records->len; i++)
         advise(&adviser, records->pdata[i]);
     sources_clear(&adviser.sources);
@@ -81,6 +81,6 @@ void adviser_run(const GPtrArray *records, const struct syntax *syntax, GHashTab
     for (guint i = 0; i < records->len && !selection->options->reorder; i++) {
         struct advice *advice = ((struct record *)records->pdata[i])->advice;
         if (advice)
-            advice->declaration = NULL;
+            advice->declaration = nullptr;
     }
 }

@@ -128,7 +128,7 @@ static bool read_directive(struct splitter *splitter, unsigned first)
     }
     struct branch *branch = SCRATCH_NEW(body->scratch, struct branch, 1);
     *branch =
-        opens ? (struct branch){current, NULL, line, SCRATCH_NEW(body->scratch, struct range, 1)}
+        opens ? (struct branch){current, nullptr, line, SCRATCH_NEW(body->scratch, struct range, 1)}
               : (struct branch){current->outer, current, line, current->endif};
     splitter->next.branch = branch;
     return true;
@@ -210,7 +210,7 @@ const char *body_split(struct body *body, struct sources *sources, const struct 
             !(tokens[at].directive ? read_directive(&splitter, at) : read_statement(&splitter, at)))
             return tangled;
     skip(&splitter, (struct range){body->close, body->close});
-    return splitter.next.branch ? tangled : NULL;
+    return splitter.next.branch ? tangled : nullptr;
 }
 
 void body_clear(struct body *body)

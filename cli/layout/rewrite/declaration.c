@@ -71,7 +71,7 @@ static void enter_branch(struct writer *writer, const struct branch *branch)
 static void enter_piece(struct writer *writer, const struct piece *piece)
 {
     if (piece->label.first != writer->label.first) {
-        enter_branch(writer, NULL);
+        enter_branch(writer, nullptr);
         bool is_class = writer->record->definition.kind == CXCursor_ClassDecl;
         g_autofree char *indent = source_indent(writer->body->source, writer->label.first);
         if (piece->label.first)
@@ -102,7 +102,7 @@ struct dependency {
     char *name;
 };
 
-static enum CXChildVisitResult find_unwritten(CXCursor cursor, CXCursor parent G_GNUC_UNUSED,
+static enum CXChildVisitResult find_unwritten(CXCursor cursor, [[maybe_unused]] CXCursor parent,
                                               CXClientData data)
 {
     struct dependency *dependency = data;
@@ -134,7 +134,7 @@ static bool is_overtaken_by_directive(const struct writer *writer, size_t index)
             continue;
         if (source_is(source, hash + 1, "undef include pragma"))
             return true;
-        g_autoptr(GString) macro = g_string_new(NULL);
+        g_autoptr(GString) macro = g_string_new(nullptr);
         source_copy(source, hash + 2, hash + 2 + source_is(source, hash + 1, "define"), macro);
         for (unsigned at = code.first; at < code.end; at++)
             if (source_is(source, at, macro->str))
@@ -161,7 +161,7 @@ static char *write_members(struct writer *writer, const size_t *order)
         size_t index = body->sites[order[i]].piece;
         const struct piece *piece = PIECE_AT(body, index);
         const char *name = record->type.members[order[i]].name;
-        struct dependency dependency = {writer, piece, NULL};
+        struct dependency dependency = {writer, piece, nullptr};
         clang_visitChildren(record->fields[order[i]], find_unwritten, &dependency);
         g_autofree char *needed = dependency.name;
         if (needed)
@@ -186,8 +186,8 @@ static char *write_members(struct writer *writer, const size_t *order)
             return g_strdup_printf("'%s' shares a declaration that cannot be split", name);
     }
     write_others_before(writer, body->pieces->len);
-    enter_branch(writer, NULL);
-    return NULL;
+    enter_branch(writer, nullptr);
+    return nullptr;
 }
 
 /* Back over `typedef`, attributes and the like, then over the comments just above. `*depth` gets
@@ -230,8 +230,8 @@ static unsigned statement_end(const struct body *body, unsigned start, int depth
 static unsigned line_at(CXTranslationUnit tu, const struct source *source, unsigned offset)
 {
     unsigned line;
-    clang_getFileLocation(clang_getLocationForOffset(tu, source->file, offset), NULL, &line, NULL,
-                          NULL);
+    clang_getFileLocation(clang_getLocationForOffset(tu, source->file, offset), nullptr, &line,
+                          nullptr, nullptr);
     return line;
 }
 
@@ -273,7 +273,7 @@ static char *write_record(const struct body *body, const struct description *rec
     unsigned start = statement_start(body, &depth);
     g_autofree char *margin = source_indent(body->source, start);
     g_autofree char *usual = source_indent(body->source, body->sites[0].start);
-    g_autofree char *indent = usual ? g_strdup(usual) : g_strconcat("    ", margin, NULL);
+    g_autofree char *indent = usual ? g_strdup(usual) : g_strconcat("    ", margin, nullptr);
     struct writer writer = {.body = body,
                             .record = record,
                             .out = g_string_new(margin),
@@ -288,7 +288,7 @@ static char *write_record(const struct body *body, const struct description *rec
     g_autofree char *closing = source_indent(body->source, body->close);
     g_string_append_printf(writer.out, "\n%s", closing ? closing : writer.margin);
     source_copy(body->source, body->close, statement_end(body, start, depth), writer.out);
-    return g_string_free(writer.out, *obstacle != NULL);
+    return g_string_free(writer.out, *obstacle != nullptr);
 }
 
 const char *declaration_reorder(struct sources *sources, const struct description *record,
@@ -296,9 +296,9 @@ const char *declaration_reorder(struct sources *sources, const struct descriptio
                                 char **obstacle)
 {
     struct body body;
-    g_autofree char *members = NULL;
+    g_autofree char *members = nullptr;
     *obstacle = g_strdup(body_split(&body, sources, record));
-    char *text = *obstacle ? NULL : write_record(&body, record, order, &members, obstacle);
+    char *text = *obstacle ? nullptr : write_record(&body, record, order, &members, obstacle);
     if (text)
         make_edit(sources->tu, &body, members, scratch, edit);
     body_clear(&body);

@@ -169,7 +169,7 @@ GArray *initialisers_precedences(CXCursor definition, const struct record *recor
 {
     g_autoptr(GHashTable) indices = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) uses =
-        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+        g_hash_table_new_full(nullptr, nullptr, nullptr, (GDestroyNotify)g_array_unref);
     g_autoptr(GArray) precedences = g_array_new(FALSE, FALSE, sizeof(struct precedence));
     g_autoptr(GPtrArray) scratch = scratch_new();
     guint8 *habits = SCRATCH_NEW(scratch, guint8, record->member_count);
@@ -177,7 +177,7 @@ GArray *initialisers_precedences(CXCursor definition, const struct record *recor
     for (size_t i = record->base_count; i < record->member_count; i++)
         index_names(&scan, &record->members[i], i);
     if (!scan_class(&scan, definition))
-        return NULL;
+        return nullptr;
     follow_lenders(&scan, record->member_count);
     return g_steal_pointer(&precedences);
 }

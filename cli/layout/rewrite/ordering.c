@@ -28,8 +28,8 @@ static uint64_t lay_out(const struct search *search, const size_t *order, snug_p
     snug_type type = search->fit->type;
     type.members = members;
     snug_layout layout;
-    return snug_layout_of(search->fit->rules, &type, &layout, places, NULL) ? layout.size
-                                                                            : UINT64_MAX;
+    return snug_layout_of(search->fit->rules, &type, &layout, places, nullptr) ? layout.size
+                                                                               : UINT64_MAX;
 }
 
 static bool is_allowed(const struct search *search, const size_t *order)
@@ -76,7 +76,7 @@ static void descend(const struct search *search, snug_reordering *best, size_t *
     g_autoptr(GPtrArray) scratch = scratch_new();
     size_t *current = scratch_keep(scratch, new_order(search->count));
     memcpy(order, current, search->count * sizeof *order);
-    best->size = lay_out(search, order, NULL);
+    best->size = lay_out(search, order, nullptr);
     best->moved = 0;
     for (size_t moves = 1; best->size > bound; moves++) {
         double least = cost_of(search, current);
@@ -97,8 +97,8 @@ static void descend(const struct search *search, snug_reordering *best, size_t *
         if (best_from == best_to)
             break;
         move(current, best_from, best_to);
-        if (lay_out(search, current, NULL) < best->size) {
-            *best = (snug_reordering){lay_out(search, current, NULL), moves, best->proven};
+        if (lay_out(search, current, nullptr) < best->size) {
+            *best = (snug_reordering){lay_out(search, current, nullptr), moves, best->proven};
             memcpy(order, current, search->count * sizeof *order);
         }
     }
@@ -107,7 +107,8 @@ static void descend(const struct search *search, snug_reordering *best, size_t *
 
 static bool solve(const struct search *search, snug_reordering *best, size_t *order)
 {
-    if (!snug_reorder(search->fit->rules, &search->fit->type, &search->options, best, order, NULL))
+    if (!snug_reorder(search->fit->rules, &search->fit->type, &search->options, best, order,
+                      nullptr))
         return false;
     if (!is_allowed(search, order))
         descend(search, best, order);
@@ -159,7 +160,7 @@ static const struct record *rearrange(const struct search *search, const struct 
     struct record *after = scratch_keep(scratch, g_memdup2(record, sizeof *record));
     after->members = scratch_keep(
         scratch, g_memdup2(record->members, record->member_count * sizeof *record->members));
-    after->advice = NULL;
+    after->advice = nullptr;
     g_autofree snug_place *places = g_new0(snug_place, search->count);
     after->layout.size = lay_out(search, order, places);
     size_t next_virtual = record->member_count;
@@ -185,7 +186,7 @@ struct advice *ordering_advise(const struct record *record, const struct options
     if (record->member_count - record->base_count < 2 || (record->unsupported && is_tight))
         return advice;
     if (record->unsupported)
-        return NULL;
+        return nullptr;
 
     struct search search = {
         &record->fit, {.effort = options->search.effort}, count, record->member_count, precedences};
@@ -201,9 +202,9 @@ struct advice *ordering_advise(const struct record *record, const struct options
     tightest.pack = record->fit.least_pack;
     snug_reordering least = {.size = UINT64_MAX};
     if (tightest.pack != record->fit.type.pack)
-        snug_reorder(record->fit.rules, &tightest, &search.options, &least, advice->order, NULL);
+        snug_reorder(record->fit.rules, &tightest, &search.options, &least, advice->order, nullptr);
     if (!solve(&search, &advice->best, advice->order))
-        return NULL;
+        return nullptr;
     advice->best.proven &= least.size >= advice->best.size && (!record->fit.is_loose || is_tight);
     if (!advice->best.moved)
         advice->best.size = record->layout.size;

@@ -34,7 +34,7 @@ static bool read_edited(const struct trial *trial, const GArray *edits, Scratch 
     syntax_parse_edited(&edited, trial->syntax, edits);
     bool compiled = unit_diagnose(&edited.unit, errors);
     g_autoptr(GArray) found =
-        compiled ? finder_search(edited.unit.tu, &trial->selection, scratch) : NULL;
+        compiled ? finder_search(edited.unit.tu, &trial->selection, scratch) : nullptr;
     compiled = compiled &&
                parsed_records_read(&edited, found, &trial->selection, scratch, records, errors);
     syntax_clear(&edited);
@@ -50,8 +50,8 @@ static GHashTable *compile(const struct trial *trial, const GArray *proposals, G
     for (guint i = 0; i < proposals->len; i++)
         g_array_append_val(edits, PROPOSAL_AT(proposals, i)->edit);
     if (!read_edited(trial, edits, scratch, records, errors))
-        return NULL;
-    GHashTable *keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+        return nullptr;
+    GHashTable *keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     g_autoptr(GPtrArray) all = records_with_inner(records);
     for (guint i = 0; i < all->len; i++) {
         const struct record *record = all->pdata[i];
@@ -63,7 +63,7 @@ static GHashTable *compile(const struct trial *trial, const GArray *proposals, G
 static void reject(const struct trial *trial, struct record *record, const char *errors)
 {
     if (!errors) {
-        record->advice = NULL;
+        record->advice = nullptr;
         record->unsupported = "what the compiler makes of the order that snug found";
         return;
     }
@@ -71,14 +71,14 @@ static void reject(const struct trial *trial, struct record *record, const char 
         strstr(errors, "error: ") ? strstr(errors, "error: ") + strlen("error: ") : errors;
     g_autofree char *obstacle = g_strdup_printf(
         "with the new order the file does not compile (%.*s)", (int)strcspn(reason, "\n"), reason);
-    record->advice->declaration = NULL;
+    record->advice->declaration = nullptr;
     record->advice->obstacle = text_keep_printable(trial->scratch, obstacle);
 }
 
 /* One proposal can change the size of another's member, so only a lone failure counts. */
 static void try_together(const struct trial *trial, const GArray *proposals)
 {
-    g_autoptr(GString) errors = g_string_new(NULL);
+    g_autoptr(GString) errors = g_string_new(nullptr);
     g_autoptr(GHashTable) keys = compile(trial, proposals, errors);
     g_autoptr(GArray) failed = g_array_new(FALSE, FALSE, sizeof(struct proposal));
     for (guint i = 0; i < proposals->len; i++) {
@@ -90,7 +90,7 @@ static void try_together(const struct trial *trial, const GArray *proposals)
     if (failed->len == 0)
         return;
     if (proposals->len == 1) {
-        reject(trial, PROPOSAL_AT(proposals, 0)->record, keys ? NULL : errors->str);
+        reject(trial, PROPOSAL_AT(proposals, 0)->record, keys ? nullptr : errors->str);
         return;
     }
     if (failed->len == proposals->len) {
@@ -112,7 +112,7 @@ void trial_run(const struct syntax *syntax, const struct selection *selection,
                const GArray *proposals, Scratch *scratch)
 {
     struct trial trial = {syntax, *selection, scratch, false};
-    trial.selection.claims = NULL;
+    trial.selection.claims = nullptr;
     g_autoptr(GArray) waiting = g_array_new(FALSE, FALSE, sizeof(struct proposal));
     g_array_sort(g_array_append_vals(waiting, proposals->data, proposals->len), compare_proposals);
     /* Proposals take turns if they share a line, as nested ones do, or differ in compiler. */
@@ -123,7 +123,7 @@ void trial_run(const struct syntax *syntax, const struct selection *selection,
         trial.by_compiler = compiler == syntax->input->toolchain->compiler.traits.compiler;
         for (guint i = 0; i < waiting->len; i++) {
             struct proposal next = *PROPOSAL_AT(waiting, i);
-            const struct edit *last = turn->len ? &PROPOSAL_AT(turn, turn->len - 1)->edit : NULL;
+            const struct edit *last = turn->len ? &PROPOSAL_AT(turn, turn->len - 1)->edit : nullptr;
             if (next.record->compiler != compiler ||
                 (last && last->path == next.edit.path && last->last_line >= next.edit.first_line))
                 *PROPOSAL_AT(waiting, kept++) = next;

@@ -34,9 +34,9 @@ static void print_source(const char *text)
         return;
     }
     g_autofree char *valid = g_utf8_make_valid(text, -1);
-    for (const char *at = valid; *at; at = g_utf8_find_next_char(at, NULL)) {
+    for (const char *at = valid; *at; at = g_utf8_find_next_char(at, nullptr)) {
         bool is_safe = !g_unichar_iscntrl(g_utf8_get_char(at)) || *at == '\n' || *at == '\t';
-        printf("%.*s", is_safe ? (int)(g_utf8_find_next_char(at, NULL) - at) : 1,
+        printf("%.*s", is_safe ? (int)(g_utf8_find_next_char(at, nullptr) - at) : 1,
                is_safe ? at : "?");
     }
     putchar('\n');

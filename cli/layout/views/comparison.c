@@ -44,7 +44,7 @@ static void match_members(struct grid *grid)
             char *name = *member->name ? SCRATCH_PRINTF(grid->scratch, "%s", member->name)
                                        : SCRATCH_PRINTF(grid->scratch, "%zu", unnamed++);
             void *row = GUINT_TO_POINTER(grid->rows->len);
-            if (!g_hash_table_lookup_extended(by_name, name, NULL, &row)) {
+            if (!g_hash_table_lookup_extended(by_name, name, nullptr, &row)) {
                 row = GUINT_TO_POINTER(grid->rows->len);
                 g_hash_table_insert(by_name, name, row);
                 g_ptr_array_add(grid->rows,

@@ -36,7 +36,7 @@ static json_t *describe_advice(const struct record *record)
     set_number(best, "moved", advice->best.moved);
     set_number(best, "heap_block", record_heap_block(record, advice->best.size));
     g_autofree char *declaration =
-        advice->declaration ? g_utf8_make_valid(advice->declaration, -1) : NULL;
+        advice->declaration ? g_utf8_make_valid(advice->declaration, -1) : nullptr;
     set_text(best, "declaration", declaration);
     set_flag(best, "moves_last_array", advice->moves_last_array);
     set_text(best, "obstacle", advice->obstacle);
@@ -83,7 +83,7 @@ static json_t *describe_record(const struct record *record, uint64_t base, unsig
     set_flag(object, "align_inferred", record->align_is_inferred);
     set_flag(object, "ignored", record->is_ignored);
 
-    json_t *bases = record->base_count ? json_array() : NULL;
+    json_t *bases = record->base_count ? json_array() : nullptr;
     json_t *members = json_array();
     for (size_t i = 0; i < record->member_count; i++)
         json_array_append_new(i < record->base_count ? bases : members,

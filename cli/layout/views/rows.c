@@ -9,7 +9,7 @@ static GArray *visible_spans(const struct record *record)
     guint kept = 0;
     for (guint i = 0; i < spans->len; i++) {
         struct span span = *SPAN_AT(spans, i);
-        struct span *last = kept ? SPAN_AT(spans, kept - 1) : NULL;
+        struct span *last = kept ? SPAN_AT(spans, kept - 1) : nullptr;
         if (last && span.start < last->start + last->bits) {
             if (span.start == last->start && span.bits > last->bits)
                 *last = span;
@@ -29,7 +29,7 @@ struct rows rows_of(const struct record *record, unsigned bytes_per_row)
 {
     struct rows all = {visible_spans(record), g_array_new(FALSE, FALSE, sizeof(struct row))};
     guint count = all.spans->len;
-    for (struct row row = {0}; row.end < record->layout.size;) {
+    for (struct row row = {}; row.end < record->layout.size;) {
         row.start = row.end;
         row.end = MIN(row.start + bytes_per_row, record->layout.size);
         while (row.first_span + 1 < count &&

@@ -83,7 +83,7 @@ void summary_print(const GPtrArray *types, const struct options *options)
     }
     g_ptr_array_sort(lines, compare_gains);
 
-    struct totals totals = {0};
+    struct totals totals = {};
     text_print(STYLE_FAINT, "%6s %8s %8s %14s   type", "gain", "size", "padding", "heap block");
     putchar('\n');
     for (guint i = 0; i < lines->len; i++)

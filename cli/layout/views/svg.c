@@ -65,7 +65,7 @@ static char *shortened(const char *text, int columns)
         g_utf8_substring(text, 0, MIN(g_utf8_strlen(text, -1), MAX(columns, 0)));
     while (*start && text_width(start) >= columns)
         *g_utf8_prev_char(start + strlen(start)) = '\0';
-    return g_strconcat(start, *start ? "…" : "", NULL);
+    return g_strconcat(start, *start ? "…" : "", nullptr);
 }
 
 G_GNUC_PRINTF(3, 4)
@@ -96,7 +96,7 @@ static const char *mark_of(const struct record *record, const struct member *mem
     bool splits = member_splits_line(member, 0, record->cache_line);
     if (member_is_misaligned(member, 0))
         return splits ? "is misaligned and splits a cache line" : "is misaligned";
-    return splits ? "splits a cache line" : NULL;
+    return splits ? "splits a cache line" : nullptr;
 }
 
 static int x_of(const struct canvas *canvas, const struct row *row, uint64_t bit)
@@ -107,7 +107,8 @@ static int x_of(const struct canvas *canvas, const struct row *row, uint64_t bit
 static void draw_span(struct canvas *canvas, const struct record *record, const struct row *row,
                       const struct span *span)
 {
-    const struct member *member = span->kind == SPAN_MEMBER ? &record->members[span->member] : NULL;
+    const struct member *member =
+        span->kind == SPAN_MEMBER ? &record->members[span->member] : nullptr;
     struct span part = row_clip(row, span);
     int x = x_of(canvas, row, part.start);
     int width = (int)MIN(part.bits, 8 * BYTES_PER_ROW) * BYTE_WIDTH / 8;
@@ -274,7 +275,7 @@ static void place_panel(struct sheet *sheet, int column, int top, const struct r
 
 static const struct record *after_of(const struct record *record)
 {
-    return record->advice ? record->advice->after : NULL;
+    return record->advice ? record->advice->after : nullptr;
 }
 
 /* Targets stand side by side, unless one can shrink: then each has a row, before and after. */
@@ -314,8 +315,8 @@ static void place_opened(struct sheet *sheet, const struct record *record, unsig
 
 void svg_print(const GPtrArray *types, unsigned depth)
 {
-    g_autoptr(GString) out = g_string_new(NULL);
-    g_autoptr(GHashTable) placed = g_hash_table_new(NULL, NULL);
+    g_autoptr(GString) out = g_string_new(nullptr);
+    g_autoptr(GHashTable) placed = g_hash_table_new(nullptr, nullptr);
     struct sheet sheet = {out, MARGIN + PANEL_WIDTH, MARGIN};
     for (guint t = 0; t < types->len; t++)
         g_hash_table_add(placed, ((const Versions *)types->pdata[t])->pdata[0]);

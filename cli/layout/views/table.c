@@ -76,7 +76,7 @@ static void print_rows(struct table *table, const struct record *record, snug_pl
         if (span->bits && span->start >= at.bit_size)
             continue;
         const struct member *member =
-            span->kind == SPAN_MEMBER ? &record->members[span->member] : NULL;
+            span->kind == SPAN_MEMBER ? &record->members[span->member] : nullptr;
         const char *style = span->kind == SPAN_HIDDEN ? STYLE_FAINT : STYLE_WASTE;
         bool as_bits = member && member->is_bit_field;
         if (span->bits)
@@ -121,5 +121,5 @@ void table_print(const struct record *record, unsigned depth)
     print_rows(&table, record, (snug_place){0, 8 * record->layout.size, 0}, 0, depth);
     if (record->layout.size)
         putchar('\n');
-    byte_map_print(record, NULL);
+    byte_map_print(record, nullptr);
 }

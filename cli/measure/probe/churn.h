@@ -27,8 +27,8 @@ static inline struct request churn_request(const struct churn *churn, uint64_t d
 }
 
 /* Inlined with a constant `replace`, so that the allocator's calls are the loop's only calls. */
-__attribute__((always_inline)) static inline void
-churn_steps(struct churn *churn, unsigned steps, void *(*replace)(void *old, struct request))
+[[gnu::always_inline]] static inline void churn_steps(struct churn *churn, unsigned steps,
+                                                      void *(*replace)(void *old, struct request))
 {
     uint64_t random = churn->random;
     uint32_t live = churn->live;

@@ -14,7 +14,7 @@
 static const char *owner_of_malloc(void)
 {
     Dl_info info;
-    void *address = dlsym(RTLD_DEFAULT, "malloc"), *symbol = NULL, *object = NULL;
+    void *address = dlsym(RTLD_DEFAULT, "malloc"), *symbol = nullptr, *object = nullptr;
     /* A fixed-address program that takes malloc's address holds a stub for it, not the code. */
     if (dladdr1(address, &info, &symbol, RTLD_DL_SYMENT) && symbol &&
         ((const ElfW(Sym) *)symbol)->st_shndx == SHN_UNDEF)
@@ -49,13 +49,13 @@ static void log_owner(const char *log)
     close(fd);
 }
 
-__attribute__((constructor)) static void check_owner(void)
+[[gnu::constructor]] static void check_owner(void)
 {
     int saved_errno = errno;
     const char *log = getenv(MALLOC_OWNER_LOG), *warner = getenv(MALLOC_OWNER_WARNER);
     if (log)
         log_owner(log);
-    if (warner && strtol(warner, NULL, 10) == getpid() && !*owner_of_malloc())
+    if (warner && strtol(warner, nullptr, 10) == getpid() && !*owner_of_malloc())
         write_line(STDERR_FILENO, "snug: ", program_invocation_name,
                    " has its own malloc, and runs on that");
     errno = saved_errno;

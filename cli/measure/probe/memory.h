@@ -18,7 +18,7 @@ static inline double memory_bytes(const char *path, const char *label)
     const char *line = strstr(text, label);
     if (!line)
         errx(EXIT_FAILURE, "%s lacks the line%s", path, label);
-    return 1024 * strtod(line + strlen(label), NULL);
+    return 1024 * strtod(line + strlen(label), nullptr);
 }
 
 #endif

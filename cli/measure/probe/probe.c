@@ -16,14 +16,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAST_BLOCK = 16, MOST_LIVE = 1024, LIVE_BYTES = 16 << 20, STEPS_PER_READING = 256 };
+enum { LEAST_BLOCK = 16, MOST_LIVE = 1024, LIVE_BYTES = 16 << 20 };
+constexpr int STEPS_PER_READING = 256;
 static const double warm_up_seconds = 0.003, timed_seconds = 0.01;
 
 /* Each is null unless its allocator is loaded. */
-__attribute__((weak)) size_t snug_size(const void *block);
-__attribute__((weak)) int mallctl(const char *name, void *old, size_t *size, void *, size_t);
-__attribute__((weak)) const char *tc_version(int *major, int *minor, const char **patch);
-__attribute__((weak)) int mi_version(void);
+[[gnu::weak]] size_t snug_size(const void *block);
+[[gnu::weak]] int mallctl(const char *name, void *old, size_t *size, void *, size_t);
+[[gnu::weak]] const char *tc_version(int *major, int *minor, const char **patch);
+[[gnu::weak]] int mi_version(void);
 
 static void identify(void)
 {
@@ -31,10 +32,10 @@ static void identify(void)
     size_t size = sizeof version;
     if (snug_size) {
         puts(PACKAGE_STRING);
-    } else if (mallctl && !mallctl("version", &version, &size, NULL, 0)) {
+    } else if (mallctl && !mallctl("version", &version, &size, nullptr, 0)) {
         printf("jemalloc %.*s\n", (int)strcspn(version, "-"), version);
     } else if (tc_version) {
-        puts(tc_version(NULL, NULL, NULL));
+        puts(tc_version(nullptr, nullptr, nullptr));
     } else if (mi_version) {
         /* 209 is 2.0.9. Later releases use two digits for each part. */
         int number = mi_version(), base = number < 1000 ? 10 : 100;
@@ -106,7 +107,7 @@ static void measure_time(struct request request)
     for (size_t i = 0; i < CHURN_REQUESTS; i++)
         churn.requests[i] = request;
     for (size_t i = 0; i < churn.live; i++)
-        blocks[i] = replace(NULL, request);
+        blocks[i] = replace(nullptr, request);
     seconds_per_step(&churn, warm_up_seconds);
     printf("%.3f\n", 1e9 * seconds_per_step(&churn, timed_seconds));
 }

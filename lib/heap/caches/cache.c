@@ -3,11 +3,11 @@
 #include "heap/records/fault.h"
 
 /* Batches start small, so that a thread that needs few blocks takes few. */
-#define FIRST_BATCH_BYTES 512
-#define FULL_BATCH_BYTES (64 * KIB)
+constexpr size_t FIRST_BATCH_BYTES = 512;
+constexpr size_t FULL_BATCH_BYTES = 64 * KIB;
 
 /* More than a processor's core has to itself. */
-#define CORE_CACHE_BYTES (4 * MIB)
+constexpr size_t CORE_CACHE_BYTES = 4 * MIB;
 
 enum {
     FULL_BATCH_BLOCKS = 4, /* even if that is more bytes: a batch must pay for its lock */
@@ -113,7 +113,7 @@ static size_t batch_size(size_t size_class, size_t capacity, size_t streak)
 void *cache_refill(struct cache *cache, size_t shard, size_t size_class, struct span *fresh)
 {
     struct bin *bin = use_bin(cache, size_class);
-    struct chain chain = {0};
+    struct chain chain = {};
     if (!fresh)
         chain = central_unpark(central_of(shard, size_class), size_class);
     size_t warm = size_class_blocks_in(size_class, FIRST_BATCH_BYTES) + 1;
@@ -129,7 +129,7 @@ void *cache_refill(struct cache *cache, size_t shard, size_t size_class, struct 
     if (block && !snug_is_sealed(block))
         fault_note("corrupted free list", block);
     if (!block || fault_noted)
-        return NULL;
+        return nullptr;
     bin->flushed = bin->former_capacity = 0;
     bin->fetched = (uint16_t)min_size(bin->fetched + chain.count, UINT16_MAX);
     chain = (struct chain){block->next, chain.count - 1};
@@ -195,7 +195,7 @@ struct span *cache_take_span(struct cache *cache, size_t align, size_t bytes)
     if (gained == 0)
         note_refusal(cache);
     add_capacity(cache, gained);
-    return NULL;
+    return nullptr;
 }
 
 static size_t kept_capacity(const struct cache *cache, size_t size_class, size_t bytes)

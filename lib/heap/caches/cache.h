@@ -10,7 +10,7 @@
 #include "platform/task.h"
 #include "profile/sampler.h"
 
-#define NO_REQUEST SIZE_MAX
+constexpr size_t NO_REQUEST = SIZE_MAX;
 
 struct bin {
     uint32_t capacity;        /* the stack's blocks and its room together */
@@ -26,7 +26,7 @@ struct bin {
 struct cache {
     struct snug_stacks stacks; /* first, so that its address is the cache's */
 
-    _Alignas(SNUG_CACHE_LINE) struct lock lock;
+    alignas(SNUG_CACHE_LINE) struct lock lock;
     size_t capacity_bytes; /* of all its stacks and spans; may be read without the lock */
     size_t refusals;       /* to let a stack grow past the share */
     size_t in_use[BITMAP_WORDS(LAST_CLASS + 1)]; /* the bins used since they were last drained */
@@ -59,7 +59,7 @@ struct cache_totals {
 PROCESS_WIDE extern struct cache_totals snug_private_cache_totals;
 static struct cache_totals *const cache_totals = &snug_private_cache_totals;
 
-#define LARGEST_SHARE (64 * MIB)
+constexpr size_t LARGEST_SHARE = 64 * MIB;
 
 /* Closes the gate in that round, or with 0 opens it. */
 static inline void cache_set_gate(struct cache *cache, size_t closed_in)

@@ -71,7 +71,7 @@ enum drain_outcome drain_caches(enum drain_scope scope, size_t bytes, size_t quo
     bool needs_barrier = false;
     lock_acquire(&threads->lock);
     size_t round = ++snug_private_drain_round;
-    for (struct cache *cache = NULL; (cache = lock_next(cache));) {
+    for (struct cache *cache = nullptr; (cache = lock_next(cache));) {
         if (scope == DRAIN_IDLE || (scope == DRAIN_OWN_IDLE && cache == threads_own_cache()))
             cache_find_idle(cache);
         if (scope != DRAIN_ASKED && cache_exceeds(cache, bytes))
@@ -86,7 +86,7 @@ enum drain_outcome drain_caches(enum drain_scope scope, size_t bytes, size_t quo
     bool has_barrier = needs_barrier && task_barrier();
     enum drain_outcome outcome = DRAIN_DONE;
     lock_acquire(&threads->lock);
-    for (struct cache *cache = NULL; (cache = lock_next(cache));) {
+    for (struct cache *cache = nullptr; (cache = lock_next(cache));) {
         bool is_shut = has_barrier && cache->closed_in != 0 && cache->closed_in <= round;
         bool is_still = !has_other_owner(cache) ||
                         (is_shut && !__atomic_load_n(&cache->stacks.is_busy, __ATOMIC_ACQUIRE));
@@ -103,7 +103,7 @@ size_t drain_cached_bytes(void)
 {
     size_t bytes = SNUG_PEEK(centrals->idle_bytes);
     lock_acquire(&threads->lock);
-    for (struct cache *cache = NULL; (cache = lock_next(cache));) {
+    for (struct cache *cache = nullptr; (cache = lock_next(cache));) {
         bytes += cache->spans.bytes;
         FOR_EACH_USED_CLASS (size_class, cache)
             bytes += min_size(cache_count(cache, size_class) * size_class_bytes(size_class),
@@ -117,7 +117,7 @@ bool drain_finds(size_t size_class, const void *block)
 {
     bool is_found = false;
     lock_acquire(&threads->lock);
-    for (struct cache *cache = NULL; (cache = lock_next(cache));)
+    for (struct cache *cache = nullptr; (cache = lock_next(cache));)
         is_found = is_found || cache_holds(cache, size_class, block);
     lock_release(&threads->lock);
     return is_found;

@@ -10,7 +10,7 @@ static size_t length_of(size_t index)
 static struct span_bin *bin_for(struct span_cache *cache, size_t bytes)
 {
     size_t index = (scale_step(bytes) - scale_step(LARGEST_SHARED_BYTES)) / 2;
-    return index < SPAN_BINS && length_of(index) == bytes ? &cache->bins[index] : NULL;
+    return index < SPAN_BINS && length_of(index) == bytes ? &cache->bins[index] : nullptr;
 }
 
 static struct span *pop(struct span_cache *cache, struct span_bin *bin)
@@ -28,7 +28,8 @@ struct span *span_cache_take(struct span_cache *cache, size_t align, size_t byte
     struct span_bin *bin = bin_for(cache, bytes);
     cache->was_used = true;
     cache->is_idle = false;
-    return bin && bin->top && snug_is_aligned(align, span_start(bin->top)) ? pop(cache, bin) : NULL;
+    return bin && bin->top && snug_is_aligned(align, span_start(bin->top)) ? pop(cache, bin)
+                                                                           : nullptr;
 }
 
 bool span_cache_keep(struct span_cache *cache, struct span *span)

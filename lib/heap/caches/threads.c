@@ -65,9 +65,8 @@ static void remove_cache(struct cache *cache)
 
 /* The key's value cannot be trusted: if a thread sets it after its last destructor, glibc hands it
  * on to the next thread on that stack. */
-static void end_thread(void *value)
+static void end_thread([[maybe_unused]] void *value)
 {
-    (void)value;
     struct cache *cache = threads_own_cache();
     snug_private_thread_has_ended = true;
     if (!cache)
@@ -88,7 +87,7 @@ void threads_start(void)
 static void disown_task(struct task task)
 {
     lock_acquire(&threads->lock);
-    for (struct cache *cache = NULL; (cache = threads_next_cache(cache));)
+    for (struct cache *cache = nullptr; (cache = threads_next_cache(cache));)
         if (cache->entry.is_owned && cache->entry.owner.thread == task.thread &&
             cache->entry.owner.process == task.process)
             disown(cache);
@@ -104,7 +103,7 @@ void threads_sweep(void)
         size_t found = 0;
         lock_acquire(&threads->lock);
         for (count = threads->count; seen < count && found < TASKS_PER_LOOK; seen++) {
-            struct cache *cache = threads_next_cache(NULL);
+            struct cache *cache = threads_next_cache(nullptr);
             remove_cache(cache);
             add_cache(cache);
             if (cache->entry.is_owned && cache != threads_own_cache())
@@ -146,7 +145,7 @@ static struct cache *enlist(void)
     } else {
         lock_release(&threads->lock);
         if (!(cache = map_cache()))
-            return NULL;
+            return nullptr;
         lock_acquire(&threads->lock);
         add_cache(cache);
     }
@@ -157,9 +156,9 @@ static struct cache *enlist(void)
 
 struct cache *threads_create_cache(void)
 {
-    struct cache *cache = settings->observed || snug_private_thread_has_ended ? NULL : enlist();
+    struct cache *cache = settings->observed || snug_private_thread_has_ended ? nullptr : enlist();
     if (!cache)
-        return NULL;
+        return nullptr;
     /* In this order, since setting the key may allocate. If that fails, a sweep will do. */
     snug_private_stacks = &cache->stacks;
     if (threads->has_key)
@@ -183,7 +182,7 @@ size_t threads_shard(const struct cache *cache)
 
 void threads_unmap_empty(void)
 {
-    struct cache *empty = NULL;
+    struct cache *empty = nullptr;
     lock_acquire(&threads->lock);
     for (struct cache **place = &threads->unowned, *cache; (cache = *place);) {
         if (SNUG_PEEK(cache->capacity_bytes) > 0) {
@@ -212,7 +211,7 @@ void threads_unmap_empty(void)
 void threads_forget_others(void)
 {
     struct cache *next;
-    for (struct cache *cache = threads_next_cache(NULL); cache; cache = next) {
+    for (struct cache *cache = threads_next_cache(nullptr); cache; cache = next) {
         next = threads_next_cache(cache);
         if (cache == threads_own_cache()) {
             cache->entry.owner = task_self();

@@ -32,7 +32,7 @@ void threads_start(void);
 /* This thread's cache, or NULL if it has none. */
 static inline struct cache *threads_own_cache(void)
 {
-    return snug_private_stacks == &snug_private_no_stacks ? NULL
+    return snug_private_stacks == &snug_private_no_stacks ? nullptr
                                                           : (struct cache *)snug_private_stacks;
 }
 
@@ -48,7 +48,7 @@ size_t threads_shard(const struct cache *cache);
 static inline struct cache *threads_next_cache(const struct cache *cache)
 {
     char *entry = cache ? list_next(&cache->entry.link) : list_first(&threads->caches);
-    return entry ? (struct cache *)(entry - offsetof(struct cache, entry)) : NULL;
+    return entry ? (struct cache *)(entry - offsetof(struct cache, entry)) : nullptr;
 }
 
 /* Finds the threads that ended without notice. */

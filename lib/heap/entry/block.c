@@ -36,7 +36,7 @@ static void *take_block(struct cache *cache, size_t shard, size_t size_class, st
 {
     if (!cache)
         return take_uncached(size_class, fresh);
-    void *block = NULL;
+    void *block = nullptr;
     drain_lock_own(cache);
     bool is_empty = !cache->stacks.top[size_class];
     if (is_empty)
@@ -55,7 +55,7 @@ static void *allocate_in_class(size_t size_class)
     size_class_publish(size_class);
     struct cache *cache = own_cache();
     size_t shard = cache ? threads_shard(cache) : 0;
-    void *block = take_block(cache, shard, size_class, NULL);
+    void *block = take_block(cache, shard, size_class, nullptr);
     if (!block) {
         const struct central *central = central_of(shard, size_class);
         struct page_request request = slab_request(size_class, SNUG_PEEK(central->slab_bytes));
@@ -83,7 +83,7 @@ static struct page_request lone_request(size_t align, size_t bytes)
 static void *make_lone(struct span *span, size_t align, size_t bytes)
 {
     if (!span)
-        return NULL;
+        return nullptr;
     uintptr_t block =
         span_start(span) + (is_staggered(align) ? size_class_stagger(span_start(span), bytes) : 0);
     span->padding = 0;
@@ -96,14 +96,14 @@ static void *make_lone(struct span *span, size_t align, size_t bytes)
 static struct page_grant take_cached_span(const struct page_request *request)
 {
     size_t bytes = supply_coarse_length(request->bytes);
-    struct cache *cache = bytes > 0 ? own_cache() : NULL;
+    struct cache *cache = bytes > 0 ? own_cache() : nullptr;
     if (!cache)
-        return (struct page_grant){0};
+        return (struct page_grant){};
     drain_lock_own(cache);
     struct span *span = cache_take_span(cache, request->align, bytes);
     lock_release(&cache->lock);
     return span ? (struct page_grant){span, 0, 0, span_start(span), span_end(span)}
-                : (struct page_grant){0};
+                : (struct page_grant){};
 }
 
 static bool keep_span(struct span *span)
@@ -179,7 +179,7 @@ static void free_in_class(size_t size_class, void *block)
         lock_release(&cache->lock);
     }
     if (!is_cached) {
-        snug_seal(block, NULL);
+        snug_seal(block, nullptr);
         central_put(size_class, &(struct chain){block, 1}, 1);
     }
     reclaim_poll(0);

@@ -8,7 +8,7 @@
 #include "platform/lock.h"
 
 /* From this size, calloc takes a lone block: only the page heap knows which pages are zero. */
-#define LEAST_LONE_ZEROED (64 * KIB)
+constexpr size_t LEAST_LONE_ZEROED = 64 * KIB;
 
 /* The offset of a request's last byte, once it is rounded to its alignment. */
 static inline size_t block_last_byte(size_t align, size_t size)

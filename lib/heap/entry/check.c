@@ -36,7 +36,7 @@ static const char *check_free_span(const struct span *span, struct tally *tally)
         if (span->marked_bytes[mark] != marks_count(mark, span_start(span), span_end(span)))
             return "a free span's pages are miscounted";
     }
-    return NULL;
+    return nullptr;
 }
 
 /* A block that has just been lent for the first time may not be in the page map yet. */
@@ -59,7 +59,7 @@ static const char *check_slab(const struct span *slab, struct tally *tally)
     tally->slab_bytes += slab->bytes;
     tally->unfilled_slabs += slab->lent < slab->capacity;
     tally->lent += lent;
-    return lent == slab->lent ? NULL : "a slab is miscounted";
+    return lent == slab->lent ? nullptr : "a slab is miscounted";
 }
 
 static const char *check_span(const struct span *span, struct tally *tally)
@@ -68,14 +68,14 @@ static const char *check_span(const struct span *span, struct tally *tally)
     tally->mapped_bytes += span->bytes;
     tally->taken_bytes += span->state == SPAN_FREE ? 0 : span->bytes;
     if (span->state == SPAN_IN_KERNEL)
-        return NULL;
+        return nullptr;
     if (pagemap_span(span_start(span)) != span || pagemap_span(span_end(span) - 1) != span)
         return "the page map disagrees with a span";
     if (span->state == SPAN_FREE)
         return check_free_span(span, tally);
     if (marks_count(PAGE_HELD, span_start(span), span_end(span)) != span->bytes)
         return "a taken page is not marked";
-    return span->size_class == NO_CLASS ? NULL : check_slab(span, tally);
+    return span->size_class == NO_CLASS ? nullptr : check_slab(span, tally);
 }
 
 static bool is_faulty(const struct span *span, void *context)
@@ -108,7 +108,7 @@ static const char *check_totals(struct tally *tally)
     }
     return tally->slab_bytes || tally->unfilled_slabs || tally->lent
                ? "the classes disagree with their slabs"
-               : NULL;
+               : nullptr;
 }
 
 /* Other threads' caches change without a lock, so only this one's can be checked. */
@@ -127,12 +127,12 @@ static const char *check_cache(const struct cache *cache, struct tally *tally)
         if (block)
             return "a cache is miscounted";
     }
-    return NULL;
+    return nullptr;
 }
 
 bool snug_check(void)
 {
-    struct tally tally = {0};
+    struct tally tally = {};
     process_start();
     process_lock_all();
     memcheck_look_away();

@@ -7,7 +7,7 @@
 #include "heap/records/size_class.h"
 
 /* No other block starts in the same page as one of this size, so the page's entry is its own. */
-#define LEAST_CONCEALED PAGE
+constexpr size_t LEAST_CONCEALED = PAGE;
 
 /* Returns what reveal_block needs, which is never 0. */
 static inline uint16_t conceal_block(const void *block)

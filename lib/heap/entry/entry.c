@@ -10,10 +10,10 @@
 #include <errno.h>
 #include <string.h>
 
-__attribute__((cold)) static void *fail(int error)
+[[gnu::cold]] static void *fail(int error)
 {
     errno = error;
-    return NULL;
+    return nullptr;
 }
 
 void *entry_refuse_alignment(void)
@@ -42,8 +42,7 @@ static void *allocate_plainly(struct request request, size_t bytes, bool zeroed)
 
 /* A sample for which there is no page of its own is given up, so that the program gets its block.
  */
-__attribute__((noinline)) static void *allocate_profiled(struct request request, size_t bytes,
-                                                         bool zeroed)
+[[gnu::noinline]] static void *allocate_profiled(struct request request, size_t bytes, bool zeroed)
 {
     uint32_t weight = profiled_weight(request, bytes);
     if (weight == 0)
@@ -67,7 +66,7 @@ static void *allocate(size_t size, size_t align, const void *caller, bool zeroed
     return block ? block : fail(ENOMEM);
 }
 
-__attribute__((noinline)) void *entry_allocate_for(size_t size, size_t align, const void *caller)
+[[gnu::noinline]] void *entry_allocate_for(size_t size, size_t align, const void *caller)
 {
     void *block;
     if (settings->counted_sizes > 0 &&
@@ -86,7 +85,7 @@ void *entry_aligned_alloc_slowly(size_t align, size_t size)
     return snug_is_power_of_two(align) ? entry_allocate_slowly(size, align) : fail(EINVAL);
 }
 
-__attribute__((noinline)) static void *calloc_slowly(size_t size, size_t align, const void *caller)
+[[gnu::noinline]] static void *calloc_slowly(size_t size, size_t align, const void *caller)
 {
     void *block;
     size_t bytes = settings->counted_sizes ? block_good_size(max_size(align, 1), size) : SIZE_MAX;
@@ -141,13 +140,12 @@ static void *resize_anywhere(void *block, size_t size, size_t align)
                : resize_or_move(misuse_checked_class(block), block, max_size(align, 1), size);
 }
 
-static void *resize_here(void *block, size_t size, size_t align)
+static void *resize_here(void *block, size_t size, [[maybe_unused]] size_t align)
 {
-    (void)align;
     bool is_resized = settings->under_memcheck
                           ? guarded_resize(block, size)
                           : resize_in_place(misuse_checked_class(block), block, size);
-    return is_resized ? block : NULL;
+    return is_resized ? block : nullptr;
 }
 
 /* A block that resize_here has changed is a lone one already, and so never moves here. */
@@ -170,8 +168,7 @@ static void *sample_resized(struct request request, void *block, size_t bytes)
 
 /* A resize is a free and an allocation, unless it leaves the block alone. A buffer that grows a
  * byte at a time would otherwise be unwound at every call. */
-__attribute__((noinline)) static void *resize_profiled(resizer *resize, void *block,
-                                                       struct request request)
+[[gnu::noinline]] static void *resize_profiled(resizer *resize, void *block, struct request request)
 {
     size_t old_bytes = bytes_of(block);
     struct recorded_block record = profiled_forget(block);
@@ -187,12 +184,12 @@ __attribute__((noinline)) static void *resize_profiled(resizer *resize, void *bl
     return resized;
 }
 
-__attribute__((noinline)) static void *reallocate(void *block, size_t size, size_t align,
-                                                  const void *caller)
+[[gnu::noinline]] static void *reallocate(void *block, size_t size, size_t align,
+                                          const void *caller)
 {
     if (size == 0) {
         entry_free(block);
-        return NULL;
+        return nullptr;
     }
     block = SNUG_UNLIKELY(settings->interval > 0)
                 ? resize_profiled(resize_anywhere, block, (struct request){size, align, caller})
@@ -228,8 +225,8 @@ SNUG_FAST void *finish_move(void *moved, void *block, size_t bytes, size_t size_
     return moved;
 }
 
-__attribute__((noinline)) static void *move_slowly(void *block, size_t size, size_t align,
-                                                   size_t size_class)
+[[gnu::noinline]] static void *move_slowly(void *block, size_t size, size_t align,
+                                           size_t size_class)
 {
     void *moved;
     size_t old_bytes = size_class_bytes(size_class);

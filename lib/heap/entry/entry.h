@@ -29,7 +29,7 @@ size_t entry_good_size(size_t size, size_t align);
 void entry_set_keep(size_t bytes);
 
 /* Sets errno to EINVAL and returns NULL. */
-__attribute__((cold)) void *entry_refuse_alignment(void);
+[[gnu::cold]] void *entry_refuse_alignment(void);
 
 /* In both, `align` is 0 or a power of two. The first is for a function that handles a miss: while
  * the heap is sampled, that is every call, and this is the rest of its fast path. */

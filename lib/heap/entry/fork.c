@@ -45,7 +45,7 @@ void fork_guard(void)
 }
 
 /* The first priority open to libraries, so that static programs' constructors come later. */
-__attribute__((constructor(101))) static void at_load(void)
+[[gnu::constructor(101)]] static void at_load(void)
 {
     process_start();
     fork_guard();

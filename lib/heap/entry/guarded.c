@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* Large blocks do not wait, so that waiting ones take at most 16 MiB. */
-#define LARGEST_WAITING (16 * KIB)
+constexpr size_t LARGEST_WAITING = 16 * KIB;
 enum { GAP = 32, WAITING_BLOCKS = 1024 };
 
 /* At the end of the outer block, after the gap. */
@@ -36,7 +36,7 @@ static struct trailer *trailer_of(size_t size_class, const void *block)
 static struct trailer read_trailer(const void *block)
 {
     size_t size_class = snug_class_at(block);
-    struct trailer trailer = {0};
+    struct trailer trailer = {};
     memcheck_look_away();
     if (size_class != NO_CLASS)
         trailer = *trailer_of(size_class, block);
@@ -66,10 +66,10 @@ void *guarded_allocate(size_t align, size_t size, bool zeroed)
     size_t bytes = block_good_size(align, size);
     size_t outer = bytes ? block_good_size(align, bytes + GAP + sizeof(struct trailer)) : 0;
     memcheck_look_away();
-    void *block = outer ? block_allocate(align, outer, zeroed) : NULL;
+    void *block = outer ? block_allocate(align, outer, zeroed) : nullptr;
     memcheck_look_back();
     if (!block)
-        return NULL;
+        return nullptr;
     memcheck_forbid(block, outer);
     write_trailer(block, (struct trailer){size, bytes, zeroed});
     state->live_bytes += bytes;
@@ -81,7 +81,7 @@ void guarded_free(void *block)
 {
     memcheck_freed(block); /* first, so that memcheck reports a bad pointer with its history */
     size_t bytes = checked_trailer(block).bytes;
-    write_trailer(block, (struct trailer){0});
+    write_trailer(block, (struct trailer){});
     state->live_bytes -= bytes;
     if (bytes <= LARGEST_WAITING)
         block = atomic_exchange(&state->waiting[state->turn++ % WAITING_BLOCKS], block);

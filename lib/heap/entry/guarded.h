@@ -4,7 +4,6 @@
 #ifndef SNUG_GUARDED_H
 #define SNUG_GUARDED_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 void *guarded_allocate(size_t align, size_t size, bool zeroed);

@@ -5,10 +5,10 @@
 #include "heap/records/size_class.h"
 
 /* For a pointer at which no block starts. */
-__attribute__((cold)) _Noreturn void misuse_stop_at_non_block(const void *pointer);
+[[gnu::cold, noreturn]] void misuse_stop_at_non_block(const void *pointer);
 
 /* For a sealed block. Returns if it is live after all: a program may hold any value there. */
-__attribute__((cold)) void misuse_stop_if_free(size_t size_class, const void *block);
+[[gnu::cold]] void misuse_stop_if_free(size_t size_class, const void *block);
 
 /* The class of a live block. Stops the program if `block` is anything else. */
 static inline size_t misuse_checked_class(const void *block)

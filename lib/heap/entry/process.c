@@ -13,7 +13,7 @@ struct process snug_private_process;
 static struct process *const process = &snug_private_process;
 
 /* Draws the fork handlers out of a static library, where nothing else names them. */
-__attribute__((used)) static void (*const fork_handlers)(void) = fork_guard;
+[[gnu::used]] static void (*const fork_handlers)(void) = fork_guard;
 
 void process_start_once(void)
 {
@@ -32,7 +32,7 @@ void process_start_once(void)
  * shards as they are, so it is released last. */
 static void for_each_inner_lock(void (*act)(struct lock *))
 {
-    for (struct cache *cache = NULL; (cache = threads_next_cache(cache));)
+    for (struct cache *cache = nullptr; (cache = threads_next_cache(cache));)
         act(&cache->lock);
     for (size_t i = 0; i < central_count(); i++)
         act(&central_at(i)->lock);

@@ -69,7 +69,7 @@ void profiled_note(struct request request, const void *block, size_t bytes, uint
 static inline struct recorded_block profiled_forget(const void *block)
 {
     bool may_be_sample = settings->observed || snug_class_at(block) == LONE_CLASS;
-    return may_be_sample ? recorder_remove(block) : (struct recorded_block){0};
+    return may_be_sample ? recorder_remove(block) : (struct recorded_block){};
 }
 
 #endif

@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* A longer copy releases its source as it goes, so that the block is never resident twice. */
-#define COPY_STEP (16 * MIB)
+constexpr size_t COPY_STEP = 16 * MIB;
 
 static bool has_own_span(size_t size_class)
 {
@@ -65,7 +65,7 @@ bool resize_in_place(size_t size_class, void *block, size_t size)
 static void *copy_block(void *block, void *destination, size_t bytes)
 {
     if (!destination)
-        return NULL;
+        return nullptr;
     size_t size_class = snug_class_at(block);
     char *to = destination;
     char *from = block;
@@ -100,13 +100,14 @@ static void *remap_block(void *block, size_t align, size_t bytes)
     block_set_padding(span, span->bytes - (moved ? bytes : old_bytes));
     pagemap_set_block(start, LONE_CLASS, 0);
     reclaim_poll(0);
-    return moved ? (void *)start : NULL;
+    return moved ? (void *)start : nullptr;
 }
 
 /* A block that has grown is likely to grow again, and need not be copied then if it has room. */
 static void *copy_to_resident(void *block, size_t align, size_t bytes)
 {
-    void *moved = bytes < PTRDIFF_MAX / 4 ? block_allocate_resident(align, bytes, 3 * bytes) : NULL;
+    void *moved =
+        bytes < PTRDIFF_MAX / 4 ? block_allocate_resident(align, bytes, 3 * bytes) : nullptr;
     return copy_block(block, moved ? moved : block_allocate_resident(align, bytes, 0), bytes);
 }
 
@@ -146,9 +147,9 @@ void *resize_or_move(size_t size_class, void *block, size_t align, size_t size)
     size_t bytes = block_good_size(align, size);
     size_t roomy = block_good_size(align, resize_wanted(old_bytes, size));
     if (bytes == 0)
-        return NULL;
-    void *resized = roomy > bytes ? resize_to(block, align, roomy) : NULL;
+        return nullptr;
+    void *resized = roomy > bytes ? resize_to(block, align, roomy) : nullptr;
     if (resized || (resized = resize_to(block, align, bytes)))
         return resized;
-    return bytes <= old_bytes && is_aligned ? block : NULL;
+    return bytes <= old_bytes && is_aligned ? block : nullptr;
 }

@@ -2,7 +2,6 @@
 #ifndef SNUG_RESIZE_H
 #define SNUG_RESIZE_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* A block stays if it loses under a third. The difference wraps when the block is to grow. */
@@ -20,7 +19,6 @@ static inline size_t resize_wanted(size_t old_bytes, size_t size)
 bool resize_in_place(size_t size_class, void *block, size_t size);
 
 /* The block at its new size and alignment, moved if need be. NULL, and no change, on failure. */
-__attribute__((nonnull)) void *resize_or_move(size_t size_class, void *block, size_t align,
-                                              size_t size);
+[[gnu::nonnull]] void *resize_or_move(size_t size_class, void *block, size_t align, size_t size);
 
 #endif

@@ -22,7 +22,7 @@ static snug_class_usage measure_class(size_t size_class, size_t *in_slabs)
         empty_bytes += central_of(shard, size_class)->empty_pages * PAGE;
         cached += central_of(shard, size_class)->parked_count;
     }
-    for (const struct cache *cache = NULL; lent > 0 && (cache = threads_next_cache(cache));)
+    for (const struct cache *cache = nullptr; lent > 0 && (cache = threads_next_cache(cache));)
         cached += cache_count(cache, size_class);
     cached = min_size(cached, lent);
     *in_slabs += slab_bytes;
@@ -37,7 +37,7 @@ static snug_class_usage measure_class(size_t size_class, size_t *in_slabs)
 
 static snug_heap_usage measure_heap(size_t *thread_count)
 {
-    snug_heap_usage usage = {0};
+    snug_heap_usage usage = {};
     size_t in_slabs = 0;
     process_start();
     process_lock_all();
@@ -48,7 +48,7 @@ static snug_heap_usage measure_heap(size_t *thread_count)
         usage.fragmented_bytes += part.fragmented_bytes;
     }
     size_t in_caches = 0;
-    for (const struct cache *cache = NULL; (cache = threads_next_cache(cache));)
+    for (const struct cache *cache = nullptr; (cache = threads_next_cache(cache));)
         in_caches += cache->spans.bytes;
     usage.cached_bytes += in_caches;
     size_t lone = pages_taken_bytes() - in_slabs - in_caches;
@@ -82,7 +82,7 @@ static void copy_out(void *to, size_t room, const void *from, size_t size)
 
 void snug_get_usage(snug_heap_usage *usage, size_t size)
 {
-    snug_heap_usage measured = measure_heap(&(size_t){0});
+    snug_heap_usage measured = measure_heap(&(size_t){});
     copy_out(usage, size, &measured, sizeof measured);
 }
 
@@ -93,7 +93,7 @@ bool snug_get_class_usage(size_t index, snug_class_usage *usage, size_t size)
     if (size_class == NO_CLASS)
         return false;
     process_lock_all();
-    snug_class_usage measured = measure_class(size_class, &(size_t){0});
+    snug_class_usage measured = measure_class(size_class, &(size_t){});
     process_unlock_all();
     copy_out(usage, size, &measured, sizeof measured);
     return true;

@@ -7,12 +7,12 @@
 #include <string.h>
 
 /* Going through this much costs less than releasing it and faulting some of it in again. */
-#define LONGEST_KEPT (2 * FRAME)
+constexpr size_t LONGEST_KEPT = 2 * FRAME;
 enum { MOST_STRETCHES = 8, FEWEST_RELEASED = 8 };
 
 /* Reading this much costs about as much as a release does among threads, and that as two faults. */
-#define LONGEST_READ (512 * KIB)
-#define RELEASE_COST (2 * PAGE)
+constexpr size_t LONGEST_READ = 512 * KIB;
+constexpr size_t RELEASE_COST = 2 * PAGE;
 
 /* Of recent releases, in bytes that could have been faulted in. A lost update does no harm. */
 PROCESS_WIDE size_t snug_private_release_cost;

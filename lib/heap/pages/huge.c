@@ -28,7 +28,7 @@ static void refuse_range(struct address_range range)
 void huge_allow(uintptr_t start, uintptr_t end)
 {
     os_allow_huge((void *)start, end - start);
-    struct address_range evicted = {0};
+    struct address_range evicted = {};
     lock_acquire(&runs->lock);
     marks_assign_frames(FRAME_HUGE, start, end, true);
     struct address_range *newest = &allowed->ranges[(allowed->oldest - 1) % ALLOWED_RANGES];
@@ -53,7 +53,7 @@ void huge_withdraw(uintptr_t start, uintptr_t end)
     for (size_t i = 0; i < ALLOWED_RANGES; i++) {
         if (allowed->ranges[i].start < end && allowed->ranges[i].end > start) {
             met[count++] = allowed->ranges[i];
-            allowed->ranges[i] = (struct address_range){0};
+            allowed->ranges[i] = (struct address_range){};
         }
     }
     bool could_hold_one = end - start >= FRAME;

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-#define LARGEST_CHUNK (64 * MIB)
+constexpr size_t LARGEST_CHUNK = 64 * MIB;
 #define ROOM_TO_GROW capped_product(MIB, MIB)
 enum { MOST_MAPPINGS = 1024 };
 
@@ -56,7 +56,7 @@ static uintptr_t find_gap(size_t bytes)
  * Neither has room for a huge page, so a small program needs no advice against them. */
 static struct hints choose_hints(size_t bytes)
 {
-    struct hints hints = {0};
+    struct hints hints = {};
     lock_acquire(&runs->lock);
     if (!placement->base) {
         uintptr_t base = placement->base = choose_base();
@@ -76,7 +76,7 @@ static struct span *add_chunk(struct hints hints, size_t bytes, size_t descripto
     void *memory = os_map(hints.chunk, bytes);
     uintptr_t start = (uintptr_t)memory;
     if (!memory)
-        return NULL;
+        return nullptr;
     bool is_covered = pagemap_cover(start, bytes, hints.leaf);
     if (is_covered) {
         checker_add_roots(memory, bytes);
@@ -85,7 +85,7 @@ static struct span *add_chunk(struct hints hints, size_t bytes, size_t descripto
     }
     if (!is_covered || !runs_lock_with(descriptors + 1)) {
         os_unmap(memory, bytes);
-        return NULL;
+        return nullptr;
     }
     struct span *before = runs_free_before(start);
     uintptr_t merged = before ? span_start(before) : start;
@@ -99,7 +99,7 @@ struct span *mapping_grow(size_t align, size_t bytes, size_t descriptors)
 {
     size_t enough = SNUG_ALIGN_UP(settings->os_page, bytes) + excess(align, settings->os_page);
     if (enough > PTRDIFF_MAX)
-        return NULL;
+        return nullptr;
     size_t mapped = pages_mapped_bytes();
     size_t chunk = max_size(min_size(mapped / 8, LARGEST_CHUNK), enough);
     chunk = mapped == 0 && enough <= FIRST_CHUNK ? FIRST_CHUNK : SNUG_ALIGN_UP(FRAME, chunk);
@@ -112,7 +112,7 @@ struct span *mapping_grow(size_t align, size_t bytes, size_t descriptors)
             return span;
         runs_unlock();
         if (chunk == enough)
-            return NULL;
+            return nullptr;
     }
 }
 
@@ -180,12 +180,12 @@ struct span *mapping_move(struct span *span, size_t align, size_t bytes)
     struct leaf_reserve reserve;
     if (!snug_is_aligned(settings->os_page, start | old_bytes | bytes) ||
         bytes + slack > PTRDIFF_MAX || !pagemap_reserve(&reserve, bytes + slack))
-        return NULL;
+        return nullptr;
     huge_withdraw(start, start + old_bytes);
 
     /* Nothing may fail once the pages have moved, so the descriptors are set aside first. */
     struct span *spares[ENDS];
-    char *range = NULL;
+    char *range = nullptr;
     bool is_ready = runs_lock_with(ENDS);
     bool leaves_hole = is_ready && (runs_adjoin_before(start) || runs_adjoin_after(span_end(span)));
     if (is_ready) {
@@ -200,7 +200,7 @@ struct span *mapping_move(struct span *span, size_t align, size_t bytes)
         range = realign(range, align, bytes, slack, old_bytes);
     pagemap_settle(&reserve, (uintptr_t)range, range ? bytes + slack : 0);
     if (!is_ready)
-        return NULL;
+        return nullptr;
 
     lock_acquire(&runs->lock);
     for (size_t i = 0; i < ENDS; i++)
@@ -214,7 +214,7 @@ struct span *mapping_move(struct span *span, size_t align, size_t bytes)
     }
     runs_unlock();
     if (!range)
-        return NULL;
+        return nullptr;
     checker_add_roots(range, bytes + slack);
     /* A hole would keep its neighbours from ever merging. */
     if (leaves_hole && (uintptr_t)range != start &&

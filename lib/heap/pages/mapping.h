@@ -7,10 +7,10 @@
 
 /* A heap that has mapped no more has nothing worth a system call. It starts small because limits on
  * locked memory count address space. */
-#define FIRST_CHUNK (512 * KIB)
+constexpr size_t FIRST_CHUNK = 512 * KIB;
 
 /* Below this, copying a block costs less than moving its pages. */
-#define SMALLEST_REMAP (1 * MIB)
+constexpr size_t SMALLEST_REMAP = 1 * MIB;
 
 /* What the start and length of such a span must be multiples of, if it is ever to move. */
 static inline size_t mapping_unit_for(size_t bytes)

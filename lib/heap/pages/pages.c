@@ -61,7 +61,7 @@ static struct page_grant take_and_unlock(struct span *free, uintptr_t start, uin
     uintptr_t huge_end = 0;
     if (growth >= GROW_HUGE_WITHIN)
         find_huge_range(&grant, &huge_start, &huge_end);
-    struct span *rest = ahead > end ? runs_split(grant.span, end - start) : NULL;
+    struct span *rest = ahead > end ? runs_split(grant.span, end - start) : nullptr;
     if (rest)
         runs_send(rest);
     runs_unlock();
@@ -120,13 +120,13 @@ static struct page_grant take_resident_and_unlock(const struct page_request *req
     struct resident_fit fit = {.request = request};
     struct span *free = tree_first_fit(&runs->free, request->align, request->least);
     if (free && !find_resident_fit(free, &fit))
-        free = request->is_lowest ? NULL
+        free = request->is_lowest ? nullptr
                                   : tree_first_dirty(&runs->free, request->align, request->least,
                                                      find_resident_fit, &fit);
     if (free)
         return take_and_unlock(free, fit.start, fit.end, GROW_NOT);
     runs_unlock();
-    return (struct page_grant){0};
+    return (struct page_grant){};
 }
 
 static struct page_grant extend_and_unlock(struct span *span, size_t bytes, enum page_growth growth)
@@ -135,7 +135,7 @@ static struct page_grant extend_and_unlock(struct span *span, size_t bytes, enum
     if (!free || free->bytes < bytes ||
         (growth == GROW_NOT && dirty_until(free, span_end(span), bytes) < span_end(span) + bytes)) {
         runs_unlock();
-        return (struct page_grant){0};
+        return (struct page_grant){};
     }
     struct page_grant grant = take_and_unlock(free, span_end(span), span_end(span) + bytes, growth);
     lock_acquire(&runs->lock);
@@ -148,7 +148,7 @@ static struct page_grant extend_and_unlock(struct span *span, size_t bytes, enum
 struct page_grant pages_take(const struct page_request *request, enum page_growth growth)
 {
     if (!runs_lock_with(DESCRIPTORS_PER_TAKE))
-        return (struct page_grant){0};
+        return (struct page_grant){};
     if (request->to_extend)
         return extend_and_unlock(request->to_extend, request->bytes, growth);
     if (growth == GROW_NOT)
@@ -157,7 +157,7 @@ struct page_grant pages_take(const struct page_request *request, enum page_growt
     if (!free) {
         runs_unlock();
         if (!(free = mapping_grow(request->align, request->bytes, DESCRIPTORS_PER_TAKE)))
-            return (struct page_grant){0};
+            return (struct page_grant){};
     }
     uintptr_t start = SNUG_ALIGN_UP(request->align, span_start(free));
     return take_and_unlock(free, start, start + length_in(request, span_end(free) - start), growth);
@@ -182,7 +182,7 @@ bool pages_shorten(struct span *span, size_t bytes)
 struct span *pages_split(struct span *span, size_t bytes)
 {
     lock_acquire(&runs->lock);
-    struct span *tail = span_pool_room() > 0 ? runs_split(span, bytes) : NULL;
+    struct span *tail = span_pool_room() > 0 ? runs_split(span, bytes) : nullptr;
     runs_unlock();
     return tail;
 }

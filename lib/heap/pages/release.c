@@ -50,7 +50,7 @@ static struct extent choose_hole(const struct span *free, struct extent extent)
     hole.end = opens_high ? clean.end : hole.end;
     bool is_long = length_of(hole) >= max_size(2 * FRAME, mapping_least_apart());
     return is_long || (opens_low && opens_high) ? round_inward(settings->os_page, hole)
-                                                : (struct extent){0};
+                                                : (struct extent){};
 }
 
 /* These three start with the lock held, and end without it. */
@@ -134,7 +134,7 @@ static void release_extent(struct sweep *sweep, struct span *free, struct extent
     uintptr_t last_frame = SNUG_ALIGN_DOWN(FRAME, extent.end - 1);
     if (is_worth_keeping_whole(sweep, last_frame)) {
         sweep->below = max_size(extent.start, last_frame);
-        offer(free, (struct extent){sweep->below, extent.end}, (struct extent){0});
+        offer(free, (struct extent){sweep->below, extent.end}, (struct extent){});
         return;
     }
     if (is_worth_keeping_whole(sweep, extent.start))
@@ -148,7 +148,7 @@ static void release_extent(struct sweep *sweep, struct span *free, struct extent
     if (length_of(pages) > 0 && marks_count(PAGE_DIRTY, pages.start, pages.end) > 0)
         give_back(sweep, free, pages, false);
     else
-        offer(free, extent, (struct extent){0});
+        offer(free, extent, (struct extent){});
     sweep->below = extent.start;
 }
 
@@ -161,7 +161,7 @@ void release_next(struct sweep *sweep, size_t bytes)
     }
     struct span *free = tree_last(&runs->free, sweep->below, 0, (size_t)1 << mark);
     struct extent extent =
-        free ? choose_extent(free, mark, sweep->below, bytes) : (struct extent){0};
+        free ? choose_extent(free, mark, sweep->below, bytes) : (struct extent){};
     if (length_of(extent) == 0) {
         sweep->below = extent.start;
         runs_unlock();
@@ -178,14 +178,14 @@ void release_addresses(bool is_shortage)
     size_t least = max_size(is_shortage ? settings->os_page : FRAME, mapping_least_apart());
     for (uintptr_t below = UINTPTR_MAX; below > 0 && runs_lock_with(DESCRIPTORS_PER_RELEASE);) {
         struct span *free = tree_last(&runs->free, below, least, 0);
-        struct extent hole = {0};
+        struct extent hole = {};
         below = free ? span_start(free) : 0;
         if (free) {
             struct extent whole = {below, span_end(free)};
             hole = is_shortage ? round_inward(settings->os_page, whole) : choose_hole(free, whole);
         }
         if (length_of(hole) > 0)
-            give_back(&(struct sweep){0}, free, hole, true);
+            give_back(&(struct sweep){}, free, hole, true);
         else
             runs_unlock();
     }

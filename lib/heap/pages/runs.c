@@ -81,7 +81,7 @@ void runs_forget(struct span *span)
 /* The entry may be stale, so callers check that the span is where they expect. */
 static struct span *span_near(uintptr_t address)
 {
-    return snug_leaf_at(address) ? pagemap_span(address) : NULL;
+    return snug_leaf_at(address) ? pagemap_span(address) : nullptr;
 }
 
 bool runs_adjoin_before(uintptr_t address)
@@ -107,13 +107,13 @@ bool runs_end_within(uintptr_t frame)
 struct span *runs_free_before(uintptr_t address)
 {
     struct span *span = span_near(address - 1);
-    return span && span->state == SPAN_FREE && span_end(span) == address ? span : NULL;
+    return span && span->state == SPAN_FREE && span_end(span) == address ? span : nullptr;
 }
 
 struct span *runs_free_after(uintptr_t address)
 {
     struct span *span = span_near(address);
-    return span && span->state == SPAN_FREE && span_start(span) == address ? span : NULL;
+    return span && span->state == SPAN_FREE && span_start(span) == address ? span : nullptr;
 }
 
 /* `other` adjoins `free`, and is not in the tree. */

@@ -9,7 +9,7 @@
 
 /* The figures may be read without the lock. */
 struct runs {
-    _Alignas(SNUG_CACHE_LINE) struct lock lock;
+    alignas(SNUG_CACHE_LINE) struct lock lock;
     struct tree free;
     size_t taken_bytes;
     size_t marked_bytes[PAGE_MARKS]; /* of free pages */

@@ -96,14 +96,14 @@ static void rotate_up(struct tree *tree, struct span *span)
 void tree_insert(struct tree *tree, struct span *span)
 {
     struct span **place = &tree->root;
-    struct span *parent = NULL;
+    struct span *parent = nullptr;
     while (*place) {
         parent = *place;
         place = &parent->child[span->first_page > parent->first_page];
     }
     *place = span;
     span->parent = parent;
-    span->child[LOWER] = span->child[HIGHER] = NULL;
+    span->child[LOWER] = span->child[HIGHER] = nullptr;
     update_summary(span);
     while (span->parent && priority_of(span) > priority_of(span->parent))
         rotate_up(tree, span);
@@ -143,13 +143,13 @@ static struct span *first_fit_under(struct span *span, struct search *search)
             search->misfits++;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static struct span *first_as_long_as(struct span *span, size_t bytes)
 {
     if (!span || span->longest < bytes)
-        return NULL;
+        return nullptr;
     for (;;) {
         struct span *lower = span->child[LOWER];
         if (lower && lower->longest >= bytes)
@@ -165,7 +165,7 @@ struct span *tree_first_fit(const struct tree *tree, size_t align, size_t bytes)
 {
     struct span *span =
         align > PAGE ? first_fit_under(tree->root, &(struct search){.align = align, .bytes = bytes})
-                     : NULL;
+                     : nullptr;
     return span ? span : first_as_long_as(tree->root, bytes + align - PAGE);
 }
 
@@ -186,7 +186,7 @@ static struct span *last_under(struct span *span, uintptr_t limit, size_t bytes,
         if (higher || (span->bytes >= bytes && (marks_of(span) & marks) == marks))
             return higher ? higher : span;
     }
-    return NULL;
+    return nullptr;
 }
 
 struct span *tree_last(const struct tree *tree, uintptr_t limit, size_t bytes, size_t marks)

@@ -94,7 +94,7 @@ size_t chores_trim(void)
     }
     fault_stop_if_noted();
     threads_unmap_empty();
-    compact_slabs(&(size_t){0}, COMPACT_EVERY, SIZE_MAX);
+    compact_slabs(&(size_t){}, COMPACT_EVERY, SIZE_MAX);
     struct sweep sweep = {.kind = RELEASE_DIRTY, .below = UINTPTR_MAX};
     while (sweep.below > 0)
         release_next(&sweep, BYTES_PER_CALL);

@@ -7,7 +7,7 @@
 #include "heap/pages/release.h"
 
 /* What one call may give back, beyond the blocks that it frees or takes itself. */
-#define BYTES_PER_CALL (32 * MIB)
+constexpr size_t BYTES_PER_CALL = 32 * MIB;
 
 enum chore {
     DRAIN_CACHES = 1,

@@ -8,11 +8,11 @@
 /* A trial is long enough that the program's other faults seldom decide it. Each byte that it finds
  * filled earns this many, or more if the last trial agreed. That also bounds the waste when a trial
  * is wrong, or a program changes its ways. */
-#define TRIAL_BYTES (FRAME / 2)
+constexpr size_t TRIAL_BYTES = FRAME / 2;
 enum { FIRST_CREDIT_PER_BYTE = 3, CREDIT_PER_BYTE = 24 };
 
 /* The new pages over which sparseness is averaged. */
-#define RECENT_BYTES (16 * MIB)
+constexpr size_t RECENT_BYTES = 16 * MIB;
 
 struct verdict {
     size_t credit;
@@ -126,5 +126,5 @@ void forecast_note_populated(size_t bytes)
 
 void forecast_drop_trial(void)
 {
-    trial = (struct trial){0};
+    trial = (struct trial){};
 }

@@ -7,9 +7,9 @@
 #include "heap/records/fault.h"
 #include "heap/records/settings.h"
 
-#define SMALL_BOUND (32 * MIB)       /* what a sleeping process keeps in free pages */
-#define UNTOUCHED_BOUND (1024 * MIB) /* the same, if they are not resident */
-#define TOLERANCE (4 * MIB)          /* what a growing one leaves unused */
+constexpr size_t SMALL_BOUND = 32 * MIB;       /* what a sleeping process keeps in free pages */
+constexpr size_t UNTOUCHED_BOUND = 1024 * MIB; /* the same, if they are not resident */
+constexpr size_t TOLERANCE = 4 * MIB;          /* what a growing one leaves unused */
 enum {
     BOUND_SHARE = 32,     /* the bound grows by this share of the heap */
     TOLERANCE_SHARE = 12, /* and the tolerance by this */

@@ -3,7 +3,6 @@
 #ifndef SNUG_RECLAIM_H
 #define SNUG_RECLAIM_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

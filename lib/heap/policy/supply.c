@@ -30,7 +30,7 @@ static struct page_grant take_in_shortage(const struct page_request *request)
 {
     enum { MOST_YIELDS = 1000 };
     if (request->bytes >> SNUG_LEAF_BITS >= SNUG_LEAVES)
-        return (struct page_grant){0};
+        return (struct page_grant){};
     chores_trim();
     for (int yields = 0; yields < MOST_YIELDS && SNUG_PEEK(runs->spans_in_kernel) > 0; yields++)
         task_yield();
@@ -102,7 +102,7 @@ struct span *supply_by_moving(struct span *span, size_t align, size_t bytes)
     bool is_huge = forecast_growth(purpose, 0) >= GROW_HUGE_WITHIN;
     span = mapping_move(span, align, bytes);
     if (!span)
-        return NULL;
+        return nullptr;
     if (is_huge)
         huge_allow(span_start(span), span_end(span));
     reclaim_after_growth(span_start(span), growth, was_tidied);

@@ -18,6 +18,6 @@ void fault_note(const char *fault, const void *address)
 void fault_stop(void)
 {
     const char *fault = fault_noted;
-    fault_noted = NULL;
+    fault_noted = nullptr;
     message_abort(fault, fault_address);
 }

@@ -8,8 +8,8 @@
 
 extern SNUG_THREAD_LOCAL const char *fault_noted;
 
-__attribute__((cold)) void fault_note(const char *fault, const void *address);
-__attribute__((cold)) _Noreturn void fault_stop(void);
+[[gnu::cold]] void fault_note(const char *fault, const void *address);
+[[gnu::cold, noreturn]] void fault_stop(void);
 
 /* Call with no lock held. */
 static inline void fault_stop_if_noted(void)

@@ -39,7 +39,7 @@ static inline void list_append(struct list *list, struct link *link)
         list_prepend(list, link);
         return;
     }
-    link->next = NULL;
+    link->next = nullptr;
     link->previous = list->first->previous;
     link->previous->next = link;
     list->first->previous = link;

@@ -4,9 +4,9 @@
 
 #include "heap/records/span.h"
 
-#define LEAF_BYTES ((size_t)1 << SNUG_LEAF_BITS)
-#define LEAF_PAGES (LEAF_BYTES / PAGE)
-#define LEAF_FRAMES (LEAF_BYTES / FRAME)
+constexpr size_t LEAF_BYTES = (size_t)1 << SNUG_LEAF_BITS;
+constexpr size_t LEAF_PAGES = LEAF_BYTES / PAGE;
+constexpr size_t LEAF_FRAMES = LEAF_BYTES / FRAME;
 
 enum frame_mark {
     FRAME_MAPPED, /* the heap has some of it; only a guide to where more may be mapped */

@@ -9,11 +9,11 @@
 #include <string.h>
 #include <strings.h>
 
-#define LARGEST_MIN_ALIGN (2 * MIB)
-#define NO_SIZE SIZE_MAX
+constexpr size_t LARGEST_MIN_ALIGN = 2 * MIB;
+constexpr size_t NO_SIZE = SIZE_MAX;
 
 /* Beside caches each sample takes a page, which adds at most a sixteenth to the heap. */
-#define LEAST_CACHED_INTERVAL (16 * PAGE)
+constexpr size_t LEAST_CACHED_INTERVAL = 16 * PAGE;
 
 struct settings snug_private_settings;
 
@@ -21,7 +21,7 @@ struct settings snug_private_settings;
 static const char *variable(const char *name)
 {
     const char *value = secure_getenv(name);
-    return value && *value ? value : NULL;
+    return value && *value ? value : nullptr;
 }
 
 static size_t read_min_align(void)
@@ -59,7 +59,7 @@ static size_t parse_size(const char *text)
     char *end;
     unsigned long long count = strtoull(text, &end, 10);
     end += strspn(end, " ");
-    const char *unit = *end ? strchr(units, *end | ' ') : NULL;
+    const char *unit = *end ? strchr(units, *end | ' ') : nullptr;
     if (unit)
         end += strcasecmp(end + 1, "ib") == 0 ? 2 : 1;
     if (*text < '0' || *text > '9' || (*end && strcasecmp(end, "b") != 0))

@@ -5,13 +5,12 @@
 #include "platform/shared.h"
 #include "profile/session.h"
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 /* Values of `keep` that are no number of bytes. Both are more than any heap has. */
-#define KEEP_ALL ((size_t)PTRDIFF_MAX)
-#define KEEP_UNSET (KEEP_ALL + 1)
+constexpr size_t KEEP_ALL = (size_t)PTRDIFF_MAX;
+constexpr size_t KEEP_UNSET = KEEP_ALL + 1;
 
 enum huge_pages { HUGE_PAGES_AUTO, HUGE_PAGES_NEVER, HUGE_PAGES_ALWAYS };
 

@@ -10,9 +10,9 @@
 
 #include "heap/records/units.h"
 
-#define LINEAR_BYTES KIB
-#define LARGEST_CLASS_BYTES ((size_t)SNUG_LARGEST_CLASS)
-#define STAGGER ((size_t)SNUG_STAGGER)
+constexpr size_t LINEAR_BYTES = KIB;
+constexpr size_t LARGEST_CLASS_BYTES = SNUG_LARGEST_CLASS;
+constexpr size_t STAGGER = SNUG_STAGGER;
 
 enum {
     NO_CLASS,

@@ -2,17 +2,17 @@
 
 #include "platform/shared.h"
 
-#define SPAN_BATCH_BYTES (128 * KIB)
+constexpr size_t SPAN_BATCH_BYTES = 128 * KIB;
 
 /* Descriptors are first used in address order, so a batch becomes resident only as it fills. */
 struct span_batch {
     struct span_batch *older;
     struct span_batch *next_unfilled;
     size_t used;
-    _Alignas(SNUG_CACHE_LINE) struct span spans[];
+    alignas(SNUG_CACHE_LINE) struct span spans[];
 };
 
-#define BATCH_SPANS ((SPAN_BATCH_BYTES - sizeof(struct span_batch)) / sizeof(struct span))
+constexpr size_t BATCH_SPANS = (SPAN_BATCH_BYTES - sizeof(struct span_batch)) / sizeof(struct span);
 
 PROCESS_WIDE struct span_pool {
     struct span_batch *newest;
@@ -84,9 +84,9 @@ static bool is_unused(const struct span_batch *batch)
 struct span_batch *span_pool_remove_unused(void)
 {
     if (span_pool->room < span_pool->least_room + 4 * BATCH_SPANS)
-        return NULL;
-    struct span_batch *removed = NULL;
-    span_pool->unused = NULL;
+        return nullptr;
+    struct span_batch *removed = nullptr;
+    span_pool->unused = nullptr;
     for (struct span_batch **place = &span_pool->newest, *batch; (batch = *place);) {
         if (is_unused(batch)) {
             *place = batch->older;
@@ -119,7 +119,7 @@ const struct span *span_find(bool (*test)(const struct span *, void *), void *co
         for (const struct span *span = batch->spans; span < batch->spans + batch->used; span++)
             if (span->state != SPAN_UNUSED && test(span, context))
                 return span;
-    return NULL;
+    return nullptr;
 }
 
 size_t span_pool_bytes(void)

@@ -53,7 +53,7 @@ struct span {
 
     /* Under the page lock; whoever holds a taken span may read them. A page number, unlike a
      * pointer, does not make a leaked block look reachable to a leak checker. */
-    _Alignas(4 * sizeof(size_t)) size_t first_page;
+    alignas(4 * sizeof(size_t)) size_t first_page;
     size_t bytes;
     uint8_t state;
 

@@ -6,11 +6,12 @@
 
 #include <limits.h>
 #include <snug/fast.h>
+#include <stdckdint.h>
 
-#define QUANTUM ((size_t)1 << SNUG_QUANTUM_BITS)
-#define PAGE ((size_t)1 << SNUG_PAGE_BITS)
-#define WORD_BITS (sizeof(size_t) * CHAR_BIT)
-#define FRAME OS_HUGE_PAGE /* an aligned range that one huge page could fill */
+constexpr size_t QUANTUM = 1 << SNUG_QUANTUM_BITS;
+constexpr size_t PAGE = 1 << SNUG_PAGE_BITS;
+constexpr size_t WORD_BITS = sizeof(size_t) * CHAR_BIT;
+constexpr size_t FRAME = OS_HUGE_PAGE; /* an aligned range that one huge page could fill */
 
 static inline size_t min_size(size_t a, size_t b)
 {
@@ -37,7 +38,7 @@ static inline size_t excess(size_t a, size_t b)
 static inline size_t capped_product(size_t a, size_t b)
 {
     size_t product;
-    return __builtin_mul_overflow(a, b, &product) ? SIZE_MAX : product;
+    return ckd_mul(&product, a, b) ? SIZE_MAX : product;
 }
 
 /* Both need a word with a bit set. */

@@ -4,7 +4,7 @@
 #include "heap/records/pagemap.h"
 
 /* A shard lends to others from this much free room. */
-#define SURPLUS_BYTES (2 * FULL_SLAB_BYTES)
+constexpr size_t SURPLUS_BYTES = 2 * FULL_SLAB_BYTES;
 
 struct centrals snug_private_centrals;
 
@@ -86,7 +86,7 @@ static struct snug_free_block *checked(struct snug_free_block *block)
     if (SNUG_LIKELY(block && snug_is_sealed(block)))
         return block;
     fault_note("corrupted free list", block);
-    return NULL;
+    return nullptr;
 }
 
 /* No block is touched under the lock: it may be far from the processor, or not yet resident. */
@@ -94,7 +94,7 @@ static struct chain take_and_unlock(struct central *central, size_t size_class, 
 {
     void *blocks[LARGEST_BATCH];
     size_t taken = 0;
-    struct fresh_blocks fresh = {0};
+    struct fresh_blocks fresh = {};
     struct span *slab;
     while (taken < count && fresh.count == 0 && (slab = next_slab(central))) {
         taken += slab_take(slab, blocks + taken, count - taken);
@@ -107,7 +107,7 @@ static struct chain take_and_unlock(struct central *central, size_t size_class, 
     SNUG_POKE(central->lent, central->lent + taken + fresh.count);
     lock_release(&central->lock);
 
-    struct chain chain = {fresh.count ? slab_link_fresh(fresh, size_class) : NULL,
+    struct chain chain = {fresh.count ? slab_link_fresh(fresh, size_class) : nullptr,
                           taken + fresh.count};
     for (; taken > 0; chain.first = blocks[--taken]) {
         checked(blocks[taken - 1]);
@@ -126,7 +126,7 @@ static bool has_surplus(const struct central *central, size_t size_class)
 
 static struct chain borrow(size_t size_class, size_t count)
 {
-    struct chain chain = {0};
+    struct chain chain = {};
     for (size_t shard = 0; shard <= centrals->last_shard && chain.count == 0; shard++) {
         struct central *central = central_of(shard, size_class);
         if (has_surplus(central, size_class)) {
@@ -224,14 +224,14 @@ static size_t put_in_shard(size_t size_class, struct chain *chain, struct chain 
 
 size_t central_put(size_t size_class, struct chain *chain, size_t count)
 {
-    struct chain rest = {NULL, chain->count - count};
+    struct chain rest = {nullptr, chain->count - count};
     size_t turns = 0;
     for (struct chain batch = {chain->first, count}; batch.count > 0;) {
-        struct chain others = {0};
+        struct chain others = {};
         if (checked(batch.first))
             turns += put_in_shard(size_class, &batch, &others);
         if (batch.count > 0) {
-            *chain = (struct chain){0};
+            *chain = (struct chain){};
             return turns;
         }
         rest.first = rest.first ? rest.first : batch.first;
@@ -253,7 +253,7 @@ bool central_park(size_t own_shard, size_t size_class, struct chain *chain, size
     struct snug_free_block *last = checked(first);
     for (size_t i = 1; i < count && last; i++)
         last = checked(last->next);
-    *chain = last ? (struct chain){last->next, chain->count - count} : (struct chain){0};
+    *chain = last ? (struct chain){last->next, chain->count - count} : (struct chain){};
     if (!last)
         return true;
     counter_add(&centrals->idle_bytes, count * size_class_bytes(size_class));
@@ -268,10 +268,10 @@ bool central_park(size_t own_shard, size_t size_class, struct chain *chain, size
 struct chain central_unpark(struct central *central, size_t size_class)
 {
     if (SNUG_PEEK(central->parked_count) == 0)
-        return (struct chain){0};
+        return (struct chain){};
     lock_acquire(&central->lock);
     struct chain chain = {central->parked, central->parked_count};
-    central->parked = NULL;
+    central->parked = nullptr;
     SNUG_POKE(central->parked_count, 0);
     lock_release(&central->lock);
     counter_add(&centrals->idle_bytes, 0 - chain.count * size_class_bytes(size_class));
@@ -303,7 +303,7 @@ bool chain_holds(struct chain chain, size_t size_class, const void *block)
     const struct snug_free_block *held = chain.first;
     for (; chain.count > 0 && held != block && snug_class_at(held) == size_class; chain.count--) {
         const struct snug_free_block *next = SNUG_PEEK(held->next);
-        held = SNUG_PEEK(held->seal) == snug_seal_of(held, next) ? next : NULL;
+        held = SNUG_PEEK(held->seal) == snug_seal_of(held, next) ? next : nullptr;
     }
     runs_unlock();
     return held == block;
@@ -359,7 +359,7 @@ static struct span *next_to_compact(const struct central *central, enum compacti
 {
     struct span *slab = list_first(&central->sparse);
     return slab && which == COMPACT_STILL && (uint8_t)(SNUG_PEEK(centrals->epoch) - slab->epoch) < 2
-               ? NULL
+               ? nullptr
                : slab;
 }
 

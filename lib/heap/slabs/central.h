@@ -10,7 +10,7 @@
 
 enum { SHARDS = 16, LARGEST_BATCH = 256 };
 
-#define BUSY_CLASS_BYTES FULL_SLAB_BYTES
+constexpr size_t BUSY_CLASS_BYTES = FULL_SLAB_BYTES;
 
 /* Sealed blocks of one class, linked through their first words. */
 struct chain {
@@ -20,7 +20,7 @@ struct chain {
 
 /* One class in one shard. Full slabs are on no list. */
 struct central {
-    _Alignas(SNUG_CACHE_LINE) struct lock lock;
+    alignas(SNUG_CACHE_LINE) struct lock lock;
     uint32_t empty_pages; /* may be read without the lock */
     /* Slabs lend in this order, so that those with few blocks left may empty. */
     struct list partial; /* oldest first, since those have gathered the most free blocks */
@@ -41,7 +41,7 @@ struct centrals {
     atomic_size_t last_shard; /* in use; only rises, and under the threads' lock */
     uint8_t epoch;            /* the policy advances it; wraps */
     /* Counters over all classes. */
-    _Alignas(SNUG_CACHE_LINE) size_t sparse_bytes;
+    alignas(SNUG_CACHE_LINE) size_t sparse_bytes;
     size_t thinned_bytes; /* of each slab that has halved or emptied, less each new one; wraps */
     size_t idle_bytes;    /* in parked blocks and empty slabs */
     size_t idle_limit;    /* from which empty slabs go to the page heap; the policy sets it */

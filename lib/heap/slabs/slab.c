@@ -39,7 +39,7 @@ struct page_request slab_request(size_t size_class, size_t class_bytes)
                                  min_size(least, bytes),
                                  stride,
                                  false,
-                                 NULL};
+                                 nullptr};
 }
 
 /* These steps, from first_in_page on, meet each page in which a block starts. */
@@ -135,7 +135,7 @@ struct snug_free_block *slab_link_fresh(struct fresh_blocks fresh, size_t size_c
         if ((block ^ (block + stride)) >= PAGE)
             pagemap_set_block(block, size_class, fresh.shard);
     }
-    snug_seal((void *)last, NULL);
+    snug_seal((void *)last, nullptr);
     pagemap_set_block(last, size_class, fresh.shard);
     return (struct snug_free_block *)fresh.first;
 }
@@ -178,7 +178,7 @@ struct span *slab_split(struct span *slab, size_t bytes)
 {
     struct span *tail = pages_split(slab, bytes);
     if (!tail)
-        return NULL;
+        return nullptr;
     size_t kept = first_block_from(slab, bytes);
     tail->size_class = slab->size_class;
     tail->shard = slab->shard;

@@ -8,11 +8,11 @@
 #include "heap/records/size_class.h"
 
 /* Large enough that the descriptor is 0.1% of it, and that few blocks meet the page lock. */
-#define FULL_SLAB_BYTES (128 * KIB)
+constexpr size_t FULL_SLAB_BYTES = 128 * KIB;
 enum { FULL_SLAB_BLOCKS = 16 };
 
 /* Larger blocks have a slab each, and so can become lone ones. */
-#define LARGEST_SHARED_BYTES (64 * KIB)
+constexpr size_t LARGEST_SHARED_BYTES = 64 * KIB;
 
 /* The pages for a class's next slab, given the bytes in those it has. */
 struct page_request slab_request(size_t size_class, size_t class_bytes);

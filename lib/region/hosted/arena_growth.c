@@ -5,15 +5,16 @@
 #include "region/hosted/chunk.h"
 
 #include <snug/heap.h>
+#include <stdckdint.h>
 #include <sys/param.h>
 
-#define DEFAULT_KEEP ((size_t)8 << 20)
+constexpr size_t DEFAULT_KEEP = 8 << 20;
 
 /* A request gets a chunk of its own if it is over this size and a quarter of the next chunk. */
-#define SMALL_REQUEST ((size_t)16 << 10)
+constexpr size_t SMALL_REQUEST = 16 << 10;
 
 /* Work that repeats finds its chunk first among the spares; the rest must not search for long. */
-#define SPARES_SEARCHED 16
+constexpr int SPARES_SEARCHED = 16;
 
 struct heap_arena {
     union {
@@ -37,9 +38,9 @@ struct spilling_arena {
     struct chunk buffer;
 };
 
-_Static_assert(sizeof(struct spilling_arena) + 2 * (SNUG_ARENA_ALIGN - 1) <=
-                   SNUG_ARENA_SPILL_OVERHEAD,
-               "SNUG_ARENA_SPILL_OVERHEAD must cover the records and the padding at both ends");
+static_assert(sizeof(struct spilling_arena) + 2 * (SNUG_ARENA_ALIGN - 1) <=
+                  SNUG_ARENA_SPILL_OVERHEAD,
+              "SNUG_ARENA_SPILL_OVERHEAD must cover the records and the padding at both ends");
 
 static void drop_spare(struct heap_arena *arena, struct chunk **link)
 {
@@ -84,14 +85,14 @@ static struct chunk *take_spare(struct heap_arena *arena, bool alone, size_t ali
         arena->spare_bytes -= chunk->held;
         return chunk;
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Short of memory or near the limit, gives up the spares, then settles for less than `size`. */
 static struct chunk *take_new(struct heap_arena *arena, size_t align, size_t size, size_t least)
 {
     for (;;) {
-        struct chunk *chunk = NULL;
+        struct chunk *chunk = nullptr;
         if (chunk_cost(align, size) <= arena->limit - arena->growing.held)
             chunk = chunk_create(arena->core.watch, align, size);
         if (chunk) {
@@ -103,7 +104,7 @@ static struct chunk *take_new(struct heap_arena *arena, size_t align, size_t siz
         else if (size > least)
             size = MAX(size / 2, least);
         else
-            return NULL;
+            return nullptr;
     }
 }
 
@@ -167,8 +168,7 @@ static void *grow_and_alloc(snug_arena *core, size_t align, size_t size)
     struct heap_arena *arena = (struct heap_arena *)core;
     align = MAX(align, SNUG_ARENA_ALIGN);
     size_t least; /* that holds the block wherever the chunk starts */
-    if (__builtin_add_overflow(arena_footprint(core, size),
-                               arena_gap(core) + align - SNUG_ARENA_ALIGN, &least) ||
+    if (ckd_add(&least, arena_footprint(core, size), arena_gap(core) + align - SNUG_ARENA_ALIGN) ||
         least > PTRDIFF_MAX)
         return host_no_memory();
 
@@ -223,7 +223,7 @@ static const struct arena_growth on_heap = {grow_and_alloc, fits_alone, unwind, 
 static void start(struct heap_arena *arena, const snug_arena_options *options, size_t held,
                   struct watch *watch)
 {
-    snug_arena_options chosen = options ? *options : (snug_arena_options){0};
+    snug_arena_options chosen = options ? *options : (snug_arena_options){};
     *arena = (struct heap_arena){
         .growing = {.core = {.watch = watch, .grows = true}, .growth = &on_heap, .held = held},
         .spare_bytes_kept = chosen.keep ? chosen.keep : DEFAULT_KEEP,
@@ -236,7 +236,7 @@ snug_arena *snug_arena_create(const snug_arena_options *options)
 {
     size_t limit = options ? options->limit : 0;
     size_t held = snug_good_size(sizeof(struct heap_arena));
-    struct heap_arena *arena = !limit || held <= limit ? SNUG_NEW(struct heap_arena) : NULL;
+    struct heap_arena *arena = !limit || held <= limit ? SNUG_NEW(struct heap_arena) : nullptr;
     if (!arena)
         return host_no_memory();
     start(arena, options, held, watch_start_on_heap());

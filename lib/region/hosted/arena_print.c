@@ -11,13 +11,13 @@ char *snug_arena_vprintf(snug_arena *arena, const char *format, va_list argument
     int length = vsnprintf(draft, sizeof draft, format, copy);
     va_end(copy);
     if (length < 0)
-        return NULL;
+        return nullptr;
 
     size_t size = (size_t)length + 1;
     if (size <= sizeof draft)
         return snug_arena_memdup(arena, draft, size);
     char *text = snug_arena_alloc(arena, size);
-    return text && vsnprintf(text, size, format, arguments) >= 0 ? text : NULL;
+    return text && vsnprintf(text, size, format, arguments) >= 0 ? text : nullptr;
 }
 
 char *snug_arena_printf(snug_arena *arena, const char *format, ...)

@@ -28,11 +28,11 @@ size_t chunk_cost(size_t align, size_t size)
 struct chunk *chunk_create(struct watch *watch, size_t align, size_t size)
 {
     size_t given = block_size(align, size);
-    char *block = given ? snug_aligned_alloc(align, given) : NULL;
-    struct chunk *chunk = block ? SNUG_NEW(struct chunk) : NULL;
+    char *block = given ? snug_aligned_alloc(align, given) : nullptr;
+    struct chunk *chunk = block ? SNUG_NEW(struct chunk) : nullptr;
     if (!chunk) {
         snug_free(block);
-        return NULL;
+        return nullptr;
     }
     size_t lead = lead_for(align, given);
     *chunk = (struct chunk){

@@ -8,8 +8,8 @@
 #include <stdint.h>
 
 /* Chunks double between these sizes, unless an option or one request calls for another. */
-#define CHUNK_FIRST_SIZE ((size_t)4 << 10)
-#define CHUNK_FULL_SIZE ((size_t)2 << 20)
+constexpr size_t CHUNK_FIRST_SIZE = 4 << 10;
+constexpr size_t CHUNK_FULL_SIZE = 2 << 20;
 
 struct chunk {
     struct chunk *next;

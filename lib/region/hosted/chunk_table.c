@@ -8,7 +8,7 @@ bool chunk_table_reserve(struct chunk_table *table, size_t allowed, size_t *held
     if ((table->count + 1) * sizeof *table->entries <= table->bytes)
         return true;
     size_t bytes = snug_good_size((2 * table->count + 2) * sizeof *table->entries);
-    struct chunk_entry *entries = bytes - table->bytes <= allowed ? snug_malloc(bytes) : NULL;
+    struct chunk_entry *entries = bytes - table->bytes <= allowed ? snug_malloc(bytes) : nullptr;
     if (!entries)
         return false;
     if (table->entries)

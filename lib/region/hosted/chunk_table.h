@@ -10,7 +10,7 @@ struct chunk_table {
     struct chunk_entry {
         char *base; /* a copy, so that a search stays in the table */
         struct chunk *chunk;
-    } * entries;
+    } *entries;
     size_t count;
     size_t bytes; /* taken from the heap for the entries */
 };

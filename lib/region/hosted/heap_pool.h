@@ -16,14 +16,14 @@ struct idle_run {
 };
 
 struct heap_pool {
-    _Alignas(2 * SNUG_CACHE_LINE) struct chunk *oldest;
+    alignas(2 * SNUG_CACHE_LINE) struct chunk *oldest;
     struct chunk *newest;
     struct chunk *unentered; /* the first not entered since the last reset or trim */
     struct chunk_table chunks;
     size_t align;
     size_t limit;
     /* On an odd cache line, so that it never shares a cache set with the links of aligned slots. */
-    _Alignas(SNUG_CACHE_LINE) snug_pool core;
+    alignas(SNUG_CACHE_LINE) snug_pool core;
     struct idle_run *idle;
     size_t idle_count, next_idle;
     size_t idle_bytes; /* taken from the heap for that array */
@@ -41,7 +41,7 @@ static inline void heap_pool_forget_idle(struct heap_pool *pool)
         return;
     snug_free(pool->idle);
     pool->core.held += pool->released - pool->idle_bytes;
-    pool->idle = NULL;
+    pool->idle = nullptr;
     pool->idle_count = pool->next_idle = pool->idle_bytes = pool->released = 0;
 }
 

@@ -3,18 +3,19 @@
 #include "region/hosted/heap_pool.h"
 
 #include <snug/heap.h>
+#include <stdckdint.h>
 #include <sys/param.h>
 
 static bool extend(snug_pool *core, size_t slots)
 {
     struct heap_pool *pool = heap_pool_of(core);
     size_t allowed = pool->limit - core->total, size;
-    if (slots > allowed || __builtin_mul_overflow(slots, core->window.stride, &size) ||
-        __builtin_add_overflow(size, core->gap, &size))
+    if (slots > allowed || ckd_mul(&size, slots, core->window.stride) ||
+        ckd_add(&size, size, core->gap))
         return false;
     struct chunk *chunk = chunk_table_reserve(&pool->chunks, SIZE_MAX, &core->held)
                               ? chunk_create(core->watch, pool->align, size)
-                              : NULL;
+                              : nullptr;
     if (!chunk)
         return false;
 
@@ -91,9 +92,9 @@ static const struct pool_growth on_heap = {advance, extend, restart, owns, destr
 snug_pool *snug_pool_create(size_t align, size_t size, const snug_pool_options *options)
 {
     size_t stride = pool_stride(align, size);
-    struct heap_pool *pool = stride ? SNUG_NEW(struct heap_pool) : NULL;
+    struct heap_pool *pool = stride ? SNUG_NEW(struct heap_pool) : nullptr;
     if (!pool)
-        return NULL;
+        return nullptr;
 
     struct watch *watch = watch_start_on_heap();
     size_t gap = watching(watch) ? MAX(align, WATCH_GAP) : 0;
@@ -101,7 +102,7 @@ snug_pool *snug_pool_create(size_t align, size_t size, const snug_pool_options *
         .core = {.window = {.stride = stride + gap},
                  .size = size,
                  .gap = gap,
-                 .held = snug_aligned_good_size(_Alignof(struct heap_pool), sizeof *pool),
+                 .held = snug_aligned_good_size(alignof(struct heap_pool), sizeof *pool),
                  .growth = &on_heap,
                  .watch = watch},
         .align = align,
@@ -109,7 +110,7 @@ snug_pool *snug_pool_create(size_t align, size_t size, const snug_pool_options *
     };
     if (options && !snug_pool_reserve(&pool->core, options->reserve)) {
         destroy(&pool->core);
-        return NULL;
+        return nullptr;
     }
     return &pool->core;
 }

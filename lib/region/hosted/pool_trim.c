@@ -6,7 +6,7 @@
 
 #include <sys/param.h>
 
-#define SLOTS_IN_WORD (sizeof(unsigned long) * 8)
+constexpr size_t SLOTS_IN_WORD = sizeof(unsigned long) * 8;
 
 struct census {
     struct heap_pool *pool;
@@ -115,8 +115,8 @@ static void place_all_free(const struct census *census)
     struct heap_pool *pool = census->pool;
     snug_pool *core = &pool->core;
     heap_pool_forget_idle(pool);
-    pool->unentered = NULL;
-    core->window.freed = NULL;
+    pool->unentered = nullptr;
+    core->window.freed = nullptr;
     core->window.next = core->window.end;
     core->taken = watching(core->watch) ? core->taken : core->total;
 
@@ -134,7 +134,7 @@ static void place_all_free(const struct census *census)
 static size_t still_released(const struct heap_pool *pool)
 {
     const struct snug_pool_window *window = &pool->core.window;
-    const struct idle_run *run = pool->next_idle ? &pool->idle[pool->next_idle - 1] : NULL;
+    const struct idle_run *run = pool->next_idle ? &pool->idle[pool->next_idle - 1] : nullptr;
     if (!run || window->end != run->first + run->slots * window->stride)
         return pool->released;
     size_t unused = whole_pages_in(window->next, (size_t)(window->end - window->next));

@@ -10,14 +10,14 @@ static void *new_record(size_t size)
 {
     void *record = snug_calloc(1, size);
     if (!record)
-        message_abort("no memory to track an arena, pool or zone for the memory checker", NULL);
+        message_abort("no memory to track an arena, pool or zone for the memory checker", nullptr);
     return record;
 }
 
 struct watch *watch_start_on_heap(void)
 {
     if (!checker_is_present())
-        return NULL;
+        return nullptr;
     struct watch *watch = new_record(sizeof *watch);
     watch_list_add(watch);
     return watch;
@@ -65,7 +65,7 @@ static void remove_span(struct watch_span **link)
 {
     struct watch_span *span = *link;
     watch_list_store(link, span->next);
-    checker_keep_blocks_within(span, NULL, 0);
+    checker_keep_blocks_within(span, nullptr, 0);
     checker_close_group(span);
     if (span->is_chunk)
         memcheck_resized(span->base, 1, span->size);
@@ -115,7 +115,7 @@ void watch_look_back(void)
 static const struct watch_span *group_of(const struct watch *watch, const void *block)
 {
     const struct watch_span *span = watch_find_span(watch, block);
-    return span->is_chunk || !watch->nested ? span : NULL;
+    return span->is_chunk || !watch->nested ? span : nullptr;
 }
 
 void watch_allocated(struct watch *watch, void *block, size_t size)
@@ -184,7 +184,7 @@ void *watch_take_slot(struct watch *watch)
 {
     struct snug_pool_link *slot = watch->oldest;
     if (slot == watch->newest) {
-        watch->oldest = watch->newest = NULL;
+        watch->oldest = watch->newest = nullptr;
     } else {
         checker_reveal(slot, sizeof *slot);
         watch->oldest = slot->next;
@@ -196,8 +196,8 @@ void *watch_take_slot(struct watch *watch)
 void watch_free_all_slots(struct watch *watch)
 {
     for (struct watch_span *span = watch->spans; span; span = span->next) {
-        checker_keep_blocks_within(span, NULL, 0);
+        checker_keep_blocks_within(span, nullptr, 0);
         checker_forbid(span->base, span->size);
     }
-    watch->oldest = watch->newest = NULL;
+    watch->oldest = watch->newest = nullptr;
 }

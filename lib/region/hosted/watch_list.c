@@ -7,7 +7,7 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
-#define MOST_RETIRED_BYTES ((size_t)64 << 20)
+constexpr size_t MOST_RETIRED_BYTES = 64 << 20;
 
 /* The lock names the process that holds it. A child of fork that finds its parent there takes the
  * lock over, so no fork handler is needed and none can come in the wrong order. That is safe since
@@ -122,7 +122,7 @@ struct watch *watch_list_claim(void *buffer, size_t bytes, bool *nested)
 
 void watch_list_retire(struct watch_span *span)
 {
-    span->next = NULL;
+    span->next = nullptr;
     lock();
     publish(watches->oldest_retired ? &watches->newest_retired->next : &watches->oldest_retired,
             span);
@@ -135,7 +135,7 @@ struct watch_span *watch_list_take_expired(void)
 {
     lock();
     struct watch_span *span =
-        watches->retired_bytes > MOST_RETIRED_BYTES ? watches->oldest_retired : NULL;
+        watches->retired_bytes > MOST_RETIRED_BYTES ? watches->oldest_retired : nullptr;
     if (span) {
         publish(&watches->oldest_retired, span->next);
         watches->retired_bytes -= span->size;

@@ -8,7 +8,7 @@
 #include <sys/param.h>
 
 /* Beside less room than this, a segment's fixed records would weigh too much. */
-#define LEAST_ROOM ((size_t)16 << 10)
+constexpr size_t LEAST_ROOM = 16 << 10;
 
 struct heap_zone {
     snug_zone core;
@@ -20,7 +20,7 @@ struct heap_zone {
 static struct segment *segment_at(const snug_zone *core, size_t index)
 {
     const struct chunk_table *chunks = &((const struct heap_zone *)core)->chunks;
-    return index < chunks->count ? (void *)chunks->entries[index].base : NULL;
+    return index < chunks->count ? (void *)chunks->entries[index].base : nullptr;
 }
 
 static size_t index_of(const snug_zone *core, const void *address)
@@ -38,9 +38,9 @@ static void drop(struct heap_zone *zone, const struct segment *segment)
     size_t index = index_of(&zone->core, segment);
     struct chunk *chunk = zone->chunks.entries[index].chunk;
     if (segment == zone->core.current)
-        zone_enter(&zone->core, NULL);
+        zone_enter(&zone->core, nullptr);
     if (segment == zone->spare)
-        zone->spare = NULL;
+        zone->spare = nullptr;
     zone->core.held -= chunk->held;
     chunk_table_remove(&zone->chunks, index);
     chunk_destroy(zone->core.watch, chunk);
@@ -75,9 +75,9 @@ static struct segment *add_segment(struct heap_zone *zone, size_t bytes)
     snug_zone *core = &zone->core;
     struct chunk *chunk = chunk_cost(GRANULE, bytes) <= zone->limit - core->held
                               ? chunk_create(core->watch, GRANULE, bytes)
-                              : NULL;
+                              : nullptr;
     if (!chunk)
-        return NULL;
+        return nullptr;
     core->held += chunk->held;
     chunk_table_insert(&zone->chunks, chunk);
     /* The heap's rounding is of use unless it brings more bins than it pays for. */
@@ -97,7 +97,7 @@ static struct segment *grow(struct heap_zone *zone, size_t align, size_t size)
     if (least == SIZE_MAX ||
         !chunk_table_reserve(&zone->chunks, zone->limit - core->held, &core->held) ||
         chunk_cost(GRANULE, least) > zone->limit - core->held)
-        return NULL;
+        return nullptr;
     for (size_t extra = MAX(core->held / 2, LEAST_ROOM);; extra /= 2) {
         struct segment *segment = add_segment(zone, segment_bytes_for(align, size + extra));
         if (segment || extra == 0)
@@ -109,8 +109,8 @@ static void *alloc(snug_zone *core, size_t align, size_t size)
 {
     struct heap_zone *zone = (struct heap_zone *)core;
     size_t count = zone->chunks.count, index = index_of(core, core->current);
-    struct segment *segment = NULL;
-    void *block = NULL;
+    struct segment *segment = nullptr;
+    void *block = nullptr;
     for (size_t tried = 0; !block && tried < count; tried++) {
         segment = segment_at(core, index);
         block = segment_alloc(segment, align, size);
@@ -137,7 +137,7 @@ static const struct zone_growth on_heap = {alloc, find, segment_at, emptied, des
 snug_zone *snug_zone_create(size_t limit)
 {
     size_t held = snug_good_size(sizeof(struct heap_zone));
-    struct heap_zone *zone = !limit || held <= limit ? SNUG_NEW(struct heap_zone) : NULL;
+    struct heap_zone *zone = !limit || held <= limit ? SNUG_NEW(struct heap_zone) : nullptr;
     if (!zone)
         return host_no_memory();
     *zone = (struct heap_zone){

@@ -4,7 +4,6 @@
 
 #include <fnmatch.h>
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -39,7 +38,7 @@ void bare_stop(void)
     _exit(FAILED_CHECK);
 }
 
-_Noreturn static void run_in_child(const struct bare_test *test)
+[[noreturn]] static void run_in_child(const struct bare_test *test)
 {
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     /* Emulators are too slow for a test's own timeout; only a hang should end it. */

@@ -25,7 +25,7 @@ static void *register_exit_handlers(void *unused)
     return unused;
 }
 
-__attribute__((destructor)) static void fork_amid_threads(void)
+[[gnu::destructor]] static void fork_amid_threads(void)
 {
     start_thread(allocate_for_ever);
     start_thread(register_exit_handlers);

@@ -14,7 +14,7 @@ void _IO_list_unlock(void);
 enum { FORK_HANDLERS = 100, PIPES = 10 };
 
 /* Volatile, because glibc declares that pthread_atfork never calls back into this file. */
-static _Thread_local void (*volatile before_allocating)(void);
+static thread_local void (*volatile before_allocating)(void);
 static sem_t may_fork;
 static atomic_bool has_finished;
 static atomic_int forks_started, forks_finished;
@@ -62,7 +62,7 @@ static void await_fork(void)
 
 static void let_handler_finish(void)
 {
-    before_allocating = NULL;
+    before_allocating = nullptr;
     _IO_list_unlock();
 }
 
@@ -74,7 +74,7 @@ static void register_during_fork(void)
     let_fork_arrive();
     before_allocating = let_handler_finish;
     for (int i = 0; i < FORK_HANDLERS; i++)
-        pthread_atfork(NULL, NULL, NULL);
+        pthread_atfork(nullptr, nullptr, nullptr);
     if (before_allocating)
         __builtin_abort();
 }
@@ -82,11 +82,11 @@ static void register_during_fork(void)
 static void open_pipe_during_fork(void)
 {
     for (int i = 0; i <= PIPES; i++) {
-        before_allocating = i == PIPES ? start_fork : NULL;
+        before_allocating = i == PIPES ? start_fork : nullptr;
         if (!popen("true", "r"))
             __builtin_abort();
     }
-    before_allocating = NULL;
+    before_allocating = nullptr;
 }
 
 static void *call_libc(void *unused)
@@ -108,6 +108,6 @@ int main(void)
     pthread_t thread = start_thread(call_libc);
     for (; sem_wait(&may_fork) == 0 && !has_finished; forks_finished++)
         fork_and_allocate();
-    pthread_join(thread, NULL);
+    pthread_join(thread, nullptr);
     return puts("done") < 0;
 }

@@ -17,7 +17,7 @@ static inline void take_heap_locks(void)
 static inline pthread_t start_thread(void *(*body)(void *))
 {
     pthread_t thread;
-    if (pthread_create(&thread, NULL, body, NULL) != 0)
+    if (pthread_create(&thread, nullptr, body, nullptr) != 0)
         __builtin_abort();
     return thread;
 }

@@ -4,7 +4,7 @@
 
 int main(int argc, char **argv)
 {
-    void *plugin = argc == 2 ? dlopen(argv[1], RTLD_NOW | RTLD_LOCAL) : NULL;
-    int (*succeeds)(void) = plugin ? dlsym(plugin, "succeeds") : NULL;
+    void *plugin = argc == 2 ? dlopen(argv[1], RTLD_NOW | RTLD_LOCAL) : nullptr;
+    int (*succeeds)(void) = plugin ? dlsym(plugin, "succeeds") : nullptr;
     return !succeeds || !succeeds();
 }

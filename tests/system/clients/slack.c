@@ -16,9 +16,9 @@ int main(void)
     size_t filled = 0;
     FILL(snug_malloc(asked));
     FILL(snug_calloc(1, asked));
-    FILL(snug_realloc(NULL, asked));
+    FILL(snug_realloc(nullptr, asked));
     FILL(snug_aligned_alloc(32, asked));
     FILL(snug_aligned_calloc(32, 1, asked));
-    FILL(snug_aligned_realloc(NULL, 32, asked));
+    FILL(snug_aligned_realloc(nullptr, 32, asked));
     return filled != 6 * 32;
 }

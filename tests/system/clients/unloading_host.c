@@ -8,16 +8,16 @@
 static void *use_and_close(void *path)
 {
     void *plugin = dlopen(path, RTLD_NOW);
-    void *(*allocate)(size_t) = plugin ? dlsym(plugin, "snug_malloc") : NULL;
-    void *block = allocate ? allocate(100) : NULL;
-    return block && dlclose(plugin) == 0 ? block : NULL;
+    void *(*allocate)(size_t) = plugin ? dlsym(plugin, "snug_malloc") : nullptr;
+    void *block = allocate ? allocate(100) : nullptr;
+    return block && dlclose(plugin) == 0 ? block : nullptr;
 }
 
 int main(int argc, char **argv)
 {
     pthread_t thread;
-    void *block = NULL;
-    if (argc != 2 || pthread_create(&thread, NULL, use_and_close, argv[1]) != 0)
+    void *block = nullptr;
+    if (argc != 2 || pthread_create(&thread, nullptr, use_and_close, argv[1]) != 0)
         return 1;
     pthread_join(thread, &block);
     int status = 1;

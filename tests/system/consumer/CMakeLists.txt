@@ -1,5 +1,5 @@
 # A project that uses snug: installed, or from the sources in VENDORED.
-cmake_minimum_required(VERSION 3.19)
+cmake_minimum_required(VERSION 4.4)
 project(consumer C CXX)
 add_link_options(LINKER:--as-needed)
 

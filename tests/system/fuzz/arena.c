@@ -51,7 +51,7 @@ static void create(uint64_t choice)
     } else if (random_below(&choice, 3) == 0) {
         size_t bytes = random_size(&choice, BUFFER_BYTES);
         model.spilling_buffer = snug_malloc(bytes);
-        model.arena = snug_arena_create_from(model.spilling_buffer, bytes, NULL);
+        model.arena = snug_arena_create_from(model.spilling_buffer, bytes, nullptr);
     } else {
         model.limit = random_below(&choice, 3) ? 0 : 64 * KIB + random_size(&choice, MIB);
         model.arena = snug_arena_create(&(snug_arena_options){
@@ -60,7 +60,7 @@ static void create(uint64_t choice)
             .keep = random_size(&choice, MIB) - 1,
         });
     }
-    REQUIRE(model.arena != NULL);
+    REQUIRE(model.arena != nullptr);
 }
 
 static void record(size_t index, char *start, size_t align, size_t size)

@@ -42,7 +42,7 @@ static void create(uint64_t choice)
             model.promised = SIZE_MAX;
         model.pool = snug_pool_create(model.align, model.size, &options);
     }
-    REQUIRE(model.pool != NULL);
+    REQUIRE(model.pool != nullptr);
 }
 
 static void allocate(bool zeroed)

@@ -28,9 +28,9 @@ struct bare_test {
 void bare_register(struct bare_test *test);
 
 /* `format` starts with a space, so that a missing message is not an empty format. */
-__attribute__((format(printf, 4, 5))) void
-bare_complain(const char *file, int line, const char *condition, const char *format, ...);
-__attribute__((noreturn)) void bare_stop(void);
+[[gnu::format(printf, 4, 5)]] void bare_complain(const char *file, int line, const char *condition,
+                                                 const char *format, ...);
+[[noreturn]] void bare_stop(void);
 
 SNUG_END_DECLS
 
@@ -38,7 +38,7 @@ SNUG_END_DECLS
 
 #define Test(suite, name, ...)                                                                     \
     static void suite##_##name##_body(void);                                                       \
-    __attribute__((constructor)) static void suite##_##name##_register(void)                       \
+    [[gnu::constructor]] static void suite##_##name##_register(void)                               \
     {                                                                                              \
         static struct bare_test test = {                                                           \
             #suite "/" #name, suite##_##name##_body, {0, __VA_ARGS__}};                            \
@@ -58,8 +58,8 @@ SNUG_END_DECLS
 #define cr_assert_leq(a, b, ...) cr_assert((a) <= (b), __VA_ARGS__)
 #define cr_assert_gt(a, b, ...) cr_assert((a) > (b), __VA_ARGS__)
 #define cr_assert_geq(a, b, ...) cr_assert((a) >= (b), __VA_ARGS__)
-#define cr_assert_null(a, ...) cr_assert((a) == NULL, __VA_ARGS__)
-#define cr_assert_not_null(a, ...) cr_assert((a) != NULL, __VA_ARGS__)
+#define cr_assert_null(a, ...) cr_assert((a) == nullptr, __VA_ARGS__)
+#define cr_assert_not_null(a, ...) cr_assert((a) != nullptr, __VA_ARGS__)
 #define cr_assert_str_eq(a, b, ...) cr_assert(strcmp(a, b) == 0, __VA_ARGS__)
 
 #define cr_expect(...) BARE_CHECK((void)0, __VA_ARGS__)
@@ -70,8 +70,8 @@ SNUG_END_DECLS
 #define cr_expect_leq(a, b, ...) cr_expect((a) <= (b), __VA_ARGS__)
 #define cr_expect_gt(a, b, ...) cr_expect((a) > (b), __VA_ARGS__)
 #define cr_expect_geq(a, b, ...) cr_expect((a) >= (b), __VA_ARGS__)
-#define cr_expect_null(a, ...) cr_expect((a) == NULL, __VA_ARGS__)
-#define cr_expect_not_null(a, ...) cr_expect((a) != NULL, __VA_ARGS__)
+#define cr_expect_null(a, ...) cr_expect((a) == nullptr, __VA_ARGS__)
+#define cr_expect_not_null(a, ...) cr_expect((a) != nullptr, __VA_ARGS__)
 #define cr_expect_str_eq(a, b, ...) cr_expect(strcmp(a, b) == 0, __VA_ARGS__)
 
 #endif
