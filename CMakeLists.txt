@@ -35,7 +35,7 @@ if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_LESS 16
     "${CMAKE_C_COMPILER_VERSION}")
 endif()
 
-_snug_read_sources(core_sources malloc_sources operator_sources)
+_snug_read_sources(core_sources malloc_sources operator_sources unwinder_sources)
 configure_file(packaging/libsnug.map.in libsnug.map @ONLY)
 
 # lib/local.mk gives the reasons for the flags.
@@ -45,7 +45,8 @@ set(CMAKE_UNITY_BUILD OFF)
 include_directories(BEFORE include lib packaging/unconfigured)
 add_compile_definitions(_GNU_SOURCE=1)
 add_compile_options(-std=c23 -pthread -fvisibility=hidden -fno-builtin-malloc -fno-plt
-  -funwind-tables -falign-functions=64 -fno-lto "$<$<STREQUAL:$<CONFIG>,>:-O2>")
+  -funwind-tables -falign-functions=64 -fno-lto -Wno-unused-command-line-argument
+  "$<$<STREQUAL:$<CONFIG>,>:-O2>")
 
 add_library(snug-core OBJECT EXCLUDE_FROM_ALL ${core_sources})
 
@@ -57,8 +58,9 @@ function(_snug_library target kind name)
   target_include_directories(${target} SYSTEM INTERFACE "${PROJECT_SOURCE_DIR}/include")
   target_link_options(${target} PUBLIC -pthread)
   if(kind STREQUAL SHARED)
+    target_sources(${target} PRIVATE ${unwinder_sources})
     target_link_options(${target} PRIVATE -static-libgcc LINKER:-z,nodelete
-      LINKER:--wrap=dl_iterate_phdr,--wrap=_Unwind_Find_FDE,--undefined=_Unwind_Find_FDE
+      LINKER:--wrap=dl_iterate_phdr,--wrap=_Unwind_Find_FDE
       "LINKER:--version-script=${PROJECT_BINARY_DIR}/libsnug.map"
       "LINKER:--dynamic-list=${PROJECT_SOURCE_DIR}/packaging/interposable.list")
   else()

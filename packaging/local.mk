@@ -14,8 +14,7 @@ EXTRA_DIST += snug.c
 MAINTAINERCLEANFILES = snug.c
 
 snug.c: packaging/amalgamate.pl $(core_sources) $(malloc_sources) $(pkginclude_HEADERS)
-	$(AM_V_GEN)perl $(srcdir)/packaging/amalgamate.pl $(srcdir) \
-		$(filter-out %/unwinder_link.c,$(core_sources)) \
+	$(AM_V_GEN)perl $(srcdir)/packaging/amalgamate.pl $(srcdir) $(core_sources) \
 		--malloc $(malloc_sources) >$@.new && mv $@.new $@
 
 keepexecdir = $(libdir)

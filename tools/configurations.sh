@@ -14,7 +14,7 @@ cc_32() {
     local runtime
     runtime=$(dirname "$($cxx_32 -print-libgcc-file-name 2>/dev/null)")
     # The tuning pads code with instructions that Valgrind knows before 3.23.
-    echo "gcc -m32 -B$runtime -B/usr/lib32 -fno-link-libatomic -Wa,-mtune=i686"
+    echo "gcc -m32 -B$runtime -B/usr/lib32 -fno-link-libatomic -Wa,-mtune=core2"
 }
 
 optional_parts=(command profile-command layout-command firmware-tests checker-tests region-bench)

@@ -166,7 +166,8 @@ void chart_write(const struct chart *chart, int fd)
     chart_require();
     FILE *script = must_have(fdopen(process_scratch_file(), "w+"));
     print_script(script, chart);
-    rewind(script);
+    if (fseek(script, 0, SEEK_SET) != 0)
+        err(EXIT_FAILURE, "cannot write the chart's script");
 
     pid_t child = process_fork(SIGTERM);
     if (!child) {

@@ -10,9 +10,9 @@ enum {
     LETTER = 7,
     LINE = 18,
     BAR_HEIGHT = 12,
-    BAR_WIDTH = 520,
     LETTERS = (WIDTH - 2 * MARGIN) / LETTER,
 };
+constexpr int BAR_WIDTH = 520;
 
 enum { BLOCK_PARTS = 3 };
 

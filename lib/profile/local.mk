@@ -20,5 +20,7 @@ core_sources += \
 	lib/profile/session.c lib/profile/session.h \
 	lib/profile/stack_cache.c lib/profile/stack_cache.h \
 	lib/profile/table.c lib/profile/table.h \
-	lib/profile/unwinder_link.c \
 	lib/profile/writer.c lib/profile/writer.h
+
+# For the shared libraries alone.
+unwinder_sources = lib/profile/unwinder_link.c

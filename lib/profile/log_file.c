@@ -36,9 +36,11 @@ static bool keep_descriptor(struct log_file *log_file, int fd)
 
 static bool keep_path(struct log_file *log_file, const char *path)
 {
+    /* NOLINTBEGIN(clang-analyzer-core.NonNullParamChecker): it lets getcwd return any address */
     if (*path != '/' && !getcwd(log_file->path, sizeof log_file->path))
         return false;
     size_t used = strlen(log_file->path), room = sizeof log_file->path - used;
+    /* NOLINTEND(clang-analyzer-core.NonNullParamChecker) */
     if ((size_t)snprintf(log_file->path + used, room, "%s%s", used ? "/" : "", path) >= room) {
         errno = ENAMETOOLONG;
         return false;
@@ -65,7 +67,7 @@ bool log_file_open(struct log_file *log_file, const char *destination)
 static bool is_same_file(const struct log_file *log_file, int fd)
 {
     struct stat status;
-    return !fstat(fd, &status) && status.st_dev == log_file->device &&
+    return fd >= 0 && !fstat(fd, &status) && status.st_dev == log_file->device &&
            status.st_ino == log_file->inode;
 }
 

@@ -92,6 +92,7 @@ void object_path(const struct loaded_object *object, char *path)
         path[length > 0 ? length : 0] = '\0';
         return;
     }
-    size_t used = *object->name != '/' && getcwd(path, PATH_MAX) ? strlen(path) : 0;
+    const char *directory = *object->name != '/' ? getcwd(path, PATH_MAX) : nullptr;
+    size_t used = directory ? strlen(directory) : 0;
     snprintf(path + used, PATH_MAX - used, "%s%s", used ? "/" : "", object->name);
 }

@@ -1,5 +1,5 @@
 /* Draws a private copy of the compiler's unwinder into the shared libraries, and keeps it from the
- * dynamic linker's lock. A static link leaves this file out, since nothing names it. */
+ * dynamic linker's lock. */
 #include "profile/object.h"
 
 #include <snug/thread_local.h>
@@ -11,14 +11,12 @@
 #endif
 
 /* A libgcc that was built for a glibc before 2.35 looks for each frame's file with dl_iterate_phdr,
- * under that lock. The linker's --wrap sends its calls here, where it is shown only that file. The
- * real functions are weak for a link that takes the whole static library and wraps nothing. */
-[[gnu::weak]] const void *__real__Unwind_Find_FDE(void *address, void *bases);
-[[gnu::weak]] int __real_dl_iterate_phdr(object_visitor *visit, void *argument);
-typeof(__real__Unwind_Find_FDE) __wrap__Unwind_Find_FDE;
-typeof(__real_dl_iterate_phdr) __wrap_dl_iterate_phdr;
-
+ * under that lock. The linker's --wrap sends its calls here, where it is shown only that file. */
 static SNUG_THREAD_LOCAL void *sought;
+
+#if defined(__GLIBC__) && !defined(__arm__) /* whose unwinder leaves the search to glibc */
+const void *__real__Unwind_Find_FDE(void *address, void *bases);
+typeof(__real__Unwind_Find_FDE) __wrap__Unwind_Find_FDE;
 
 const void *__wrap__Unwind_Find_FDE(void *address, void *bases)
 {
@@ -27,6 +25,10 @@ const void *__wrap__Unwind_Find_FDE(void *address, void *bases)
     sought = nullptr;
     return entry;
 }
+#endif
+
+int __real_dl_iterate_phdr(object_visitor *visit, void *argument);
+typeof(__real_dl_iterate_phdr) __wrap_dl_iterate_phdr;
 
 int __wrap_dl_iterate_phdr(object_visitor *visit, void *argument)
 {

@@ -47,7 +47,7 @@ static void allocate_in_child(void)
 static void take_descriptors(const char *path)
 {
     int fd = open(path, O_WRONLY | O_CREAT, 0666);
-    for (int other = 0; other < DESCRIPTORS; other++)
+    for (int other = 0; fd >= 0 && other < DESCRIPTORS; other++)
         dup2(fd, other);
 }
 

@@ -30,7 +30,7 @@ void __libc_free(void *block);
 #endif
 /* NOLINTEND(readability-redundant-declaration) */
 
-/* Bad arguments are volatile: seeing them, gcc rejects the call and clang 14 crashes. */
+/* Bad arguments are volatile: seeing them, gcc rejects the call. */
 static volatile size_t largest_size = SIZE_MAX;
 
 static bool is_snugs(void *block, size_t align, size_t size)

@@ -14,7 +14,7 @@ constexpr std::align_val_t page{4096};
 
 using Allocate = void *(*)(std::size_t);
 
-const Allocate throwing[] = {
+constexpr Allocate throwing[] = {
     [](std::size_t size) { return operator new(size); },
     [](std::size_t size) { return operator new[](size); },
     [](std::size_t size) { return operator new(size, page); },

@@ -124,7 +124,7 @@ static void await(void)
 
 static void save(const char *path)
 {
-    _Bool (*write_profile)(const char *) = dlsym(RTLD_DEFAULT, "snug_write_profile");
+    bool (*write_profile)(const char *) = dlsym(RTLD_DEFAULT, "snug_write_profile");
     if (!write_profile(path))
         err(EXIT_FAILURE, "snug_write_profile");
 }

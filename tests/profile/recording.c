@@ -285,6 +285,8 @@ Test(recording, survives_a_shorter_stack_in_the_place_of_another)
         REQUIRE(!pthread_attr_init(&attributes) && !pthread_attr_setstack(&attributes, stack, top));
         REQUIRE(!pthread_create(&thread, &attributes, allocate_at_one_address, nullptr));
         thread_join(thread);
+        REQUIRE(mmap(stack, top, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED,
+                     -1, 0) == stack);
         REQUIRE(!mprotect(stack + top - STACK_CUT, STACK_CUT, PROT_NONE));
     }
     cr_expect_eq(count_sites_with(2), 1);

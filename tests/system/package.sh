@@ -35,11 +35,12 @@ tarball_has_every_file() {
 install_from_tarball() {
     mkdir tools tarball
     local tool
-    for tool in ar as awk basename cat chmod cmp cp cut dd diff dirname expr find gcc grep install \
+    for tool in ar as awk basename cat chmod cmp cp cut dd diff dirname expr find grep install \
         ld ln ls make mkdir mv nm objcopy ranlib readelf rm rmdir sed sh sleep sort touch tr uname \
         uniq; do
         ln -s "$(PATH=/usr/bin:/bin command -v "$tool")" tools
     done
+    ln -s "$(command -v gcc)" tools
     tar -xf clone/snug-*.tar.gz -C tarball --strip-components=1
     cd tarball
     PATH=$scratch/tools ./configure --prefix="$scratch/from-tarball" "${distro_options[@]}" \
@@ -75,8 +76,8 @@ links_with_libtool() {
 
 # links_into_a_shared_object TEST ARCHIVE COMPILER SOURCE: main is in the shared object too.
 links_into_a_shared_object() {
-    "$3" -shared -fPIC -O2 -DSNUG_INLINE -I"$prefix/include" "$consumer/$4" "$prefix/lib/$2" \
-        -Wl,-z,defs,-z,text -o libwhole.so
+    "$3" -shared -fPIC -O2 -fno-allocation-dce -DSNUG_INLINE -I"$prefix/include" \
+        "$consumer/$4" "$prefix/lib/$2" -Wl,-z,defs,-z,text -o libwhole.so
     "$3" ./libwhole.so -o program
     "$1" ./program
 }

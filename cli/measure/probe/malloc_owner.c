@@ -40,7 +40,7 @@ static void log_owner(const char *log)
     /* A process may outlive its run, and see the path name a later run's log or some real file. */
     struct stat status;
     int fd = open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NONBLOCK);
-    if (!fstat(fd, &status) && status.st_ino == inode && S_ISREG(status.st_mode) &&
+    if (fd >= 0 && !fstat(fd, &status) && status.st_ino == inode && S_ISREG(status.st_mode) &&
         !status.st_nlink) {
         const char *owner = owner_of_malloc();
         write_line(fd, *owner ? "" : MALLOC_OWNER_PROGRAM, *owner ? owner : program_invocation_name,

@@ -23,6 +23,7 @@ struct bin {
     bool is_scattered; /* the blocks last handed back were mostly from different slabs */
 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the lock starts a line of its own */
 struct cache {
     struct snug_stacks stacks; /* first, so that its address is the cache's */
 

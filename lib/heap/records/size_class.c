@@ -2,7 +2,7 @@
 
 #include "heap/records/settings.h"
 
-static_assert((int)LONE_CLASS < SNUG_CLASS_SLOTS, "every class needs a slot");
+static_assert(+LONE_CLASS < SNUG_CLASS_SLOTS, "every class needs a slot");
 
 struct snug_tables snug_private_tables;
 
