@@ -3,7 +3,7 @@
 #include "layout/sampler.h"
 #include <time.h>
 
-enum { RECORDS = 1000 };
+constexpr int RECORDS = 1000;
 
 static double microseconds(void)
 {

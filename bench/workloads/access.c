@@ -40,7 +40,7 @@ static void *start_places(const struct workload *workload, [[maybe_unused]] unsi
         }                                                                                          \
         return ROUND_STEPS;                                                                        \
     }                                                                                              \
-    const struct pattern pattern_##name = {start_places, name##_round, nullptr};
+    const struct pattern pattern_##name = {.start = start_places, .round = name##_round};
 
 ACCESS_PATTERN(load, *(volatile loose_word *)place)
 ACCESS_PATTERN(store, *(volatile loose_word *)place = 1)
@@ -56,7 +56,7 @@ static uint64_t follow_chain(void *state)
     return ROUND_STEPS;
 }
 
-const struct pattern pattern_chain = {start_places, follow_chain, nullptr};
+const struct pattern pattern_chain = {.start = start_places, .round = follow_chain};
 
 #define RECORD_MEMBERS                                                                             \
     uint8_t kind;                                                                                  \
@@ -97,7 +97,7 @@ struct records {
         records->sum = sum;                                                                        \
         return records->count;                                                                     \
     }                                                                                              \
-    const struct pattern pattern_##name = {name##_start, name##_round, nullptr};
+    const struct pattern pattern_##name = {.start = name##_start, .round = name##_round};
 
 RECORD_PATTERN(natural)
 RECORD_PATTERN(packed)
@@ -116,4 +116,4 @@ static uint64_t count(void *counter)
     return ROUND_STEPS;
 }
 
-const struct pattern pattern_counter = {start_counter, count, nullptr};
+const struct pattern pattern_counter = {.start = start_counter, .round = count};

@@ -40,4 +40,4 @@ static uint64_t allocate_then_free(void *state)
     return live;
 }
 
-const struct pattern pattern_burst = {start, allocate_then_free, nullptr};
+const struct pattern pattern_burst = {.start = start, .round = allocate_then_free};

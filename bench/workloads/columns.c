@@ -40,4 +40,4 @@ static void finish(void *state)
     liveset_empty(((struct columns *)state)->set);
 }
 
-const struct pattern pattern_columns = {start, walk, finish};
+const struct pattern pattern_columns = {.start = start, .round = walk, .finish = finish};

@@ -31,4 +31,5 @@ static void finish(void *state)
     liveset_empty(state);
 }
 
-const struct pattern pattern_fresh = {start, fill, finish, .is_cold = true};
+const struct pattern pattern_fresh = {
+    .start = start, .round = fill, .finish = finish, .is_cold = true};

@@ -58,5 +58,5 @@ static uint64_t grow_some(void *state)
     return ROUND_STEPS;
 }
 
-const struct pattern pattern_append = {start, grow_some, nullptr};
-const struct pattern pattern_double = {start, grow_some, nullptr};
+const struct pattern pattern_append = {.start = start, .round = grow_some};
+const struct pattern pattern_double = {.start = start, .round = grow_some};

@@ -86,4 +86,4 @@ static void finish(void *state)
     pthread_join(handoff->consumer, nullptr);
 }
 
-const struct pattern pattern_handoff = {start, produce, finish};
+const struct pattern pattern_handoff = {.start = start, .round = produce, .finish = finish};

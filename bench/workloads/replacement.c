@@ -25,7 +25,7 @@ static void finish(void *state)
     liveset_empty(state);
 }
 
-const struct pattern pattern_churn = {start_churn, churn, finish};
+const struct pattern pattern_churn = {.start = start_churn, .round = churn, .finish = finish};
 
 /* The same, with a write to every page of each new block. */
 static uint64_t touch(void *state)
@@ -42,7 +42,7 @@ static uint64_t touch(void *state)
     return TOUCH_STEPS;
 }
 
-const struct pattern pattern_touch = {start_churn, touch, finish};
+const struct pattern pattern_touch = {.start = start_churn, .round = touch, .finish = finish};
 
 static void *churn_and_exit(void *state)
 {
@@ -58,4 +58,4 @@ static uint64_t turnover(void *state)
     return STEPS_PER_THREAD;
 }
 
-const struct pattern pattern_turnover = {start_churn, turnover, finish};
+const struct pattern pattern_turnover = {.start = start_churn, .round = turnover, .finish = finish};

@@ -30,7 +30,7 @@ static uint64_t run_thread(void *set)
     return 1;
 }
 
-const struct pattern pattern_thread_start = {start_threads, run_thread, nullptr};
+const struct pattern pattern_thread_start = {.start = start_threads, .round = run_thread};
 
 static void *start_processes([[maybe_unused]] const struct workload *workload, unsigned thread)
 {
@@ -58,4 +58,4 @@ static uint64_t run_process(void *path)
     return 1;
 }
 
-const struct pattern pattern_process_start = {start_processes, run_process, nullptr};
+const struct pattern pattern_process_start = {.start = start_processes, .round = run_process};

@@ -92,7 +92,8 @@ void object_path(const struct loaded_object *object, char *path)
         path[length > 0 ? length : 0] = '\0';
         return;
     }
-    const char *directory = *object->name != '/' ? getcwd(path, PATH_MAX) : nullptr;
-    size_t used = directory ? strlen(directory) : 0;
+    /* NOLINTBEGIN(clang-analyzer-core.N*): it lets getcwd return any address */
+    size_t used = *object->name != '/' && getcwd(path, PATH_MAX) ? strlen(path) : 0;
     snprintf(path + used, PATH_MAX - used, "%s%s", used ? "/" : "", object->name);
+    /* NOLINTEND(clang-analyzer-core.N*) */
 }

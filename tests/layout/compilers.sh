@@ -83,7 +83,7 @@ check "gcc on avr" engine_agrees avr "$avr_rules" avr-gcc
 for target in $("$layout" --help | sed '1,/^Built-in targets/d'); do
     flags=(--target="$target")
     if [[ $target == arm-none-eabi ]]; then flags+=(-fshort-enums); fi
-    # clang 14 aligns short to 2 on AVR, which no AVR program does.
+    # clang's long double on AVR is not today's avr-gcc's.
     if [[ $target != avr ]]; then
         check "clang on $target" engine_agrees "$target" clang clang "${flags[@]}"
     fi

@@ -29,7 +29,7 @@ __attribute__((constructor)) static void start()
 {
     try {
         throw std::vector<char>(100);
-    } catch (const std::vector<char> &) {
+    } catch (const std::vector<char> &) { // NOLINT(bugprone-empty-catch)
     }
 }
 

@@ -8,10 +8,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { KiB = 1 << 10, MiB = 1 << 20 };
-enum { MOST_SIZE = 16 * MiB, MOST_WIDTH = 64, MOST_SHIFT = 16 };
-enum { LEAST_LIVE = 2 * MiB, MOST_LIVE = 400 * MiB, MOST_BLOCKS = 1 << 20 };
-enum { LEAST_ALIGN = 32, ALIGNMENTS = 8, MOST_TRIMS = 16, PHASE_NANOSECONDS = 30000000 };
+constexpr int KiB = 1 << 10, MiB = 1 << 20;
+constexpr int MOST_SIZE = 16 * MiB, MOST_WIDTH = 64, MOST_SHIFT = 16;
+constexpr int LEAST_LIVE = 2 * MiB, MOST_LIVE = 400 * MiB, MOST_BLOCKS = 1 << 20;
+constexpr int LEAST_ALIGN = 32, ALIGNMENTS = 8, MOST_TRIMS = 16, PHASE_NANOSECONDS = 30000000;
 
 static bool one_in(uint64_t *random, uint32_t count)
 {

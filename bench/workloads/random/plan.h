@@ -4,7 +4,8 @@
 
 #include <stdint.h>
 
-enum { PLAN_PHASES = 4, PLAN_MOST_THREADS = 48, PLAN_SIZES = 1024, PLAN_DESCRIPTION_BYTES = 256 };
+constexpr int PLAN_PHASES = 4, PLAN_MOST_THREADS = 48, PLAN_SIZES = 1024,
+              PLAN_DESCRIPTION_BYTES = 256;
 
 /* A grown block starts at its size over 2 to this power, and doubles. */
 enum { PLAN_LEAST_SIZE = 16, PLAN_DOUBLINGS = 3 };

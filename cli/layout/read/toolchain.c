@@ -174,18 +174,15 @@ static void add_header_paths(struct toolchain *toolchain, const char *asked)
     stand_ins_add_library(flags);
 }
 
-/* Where clang's defaults are not the platform's: enums on bare ARM, and alignments on AVR. */
+/* Where clang's defaults are not the platform's: enums on bare ARM. */
 static void add_conventions(struct toolchain *toolchain)
 {
-    struct target_traits *traits = &toolchain->libclang.traits;
     GPtrArray *flags = toolchain->libclang.command;
-    const snug_target *usual = triple_built_in(traits->triple);
+    const snug_target *usual = triple_built_in(toolchain->libclang.traits.triple);
     guint count = flags->len;
     if (usual && usual->short_enums && !flags_value(flags, "-fno-short-enums") &&
         !flags_value(flags, "-mabi=aapcs-linux"))
         flags_add(flags, "-fshort-enums");
-    if (usual && traits->rules.scalars[SNUG_TYPE_SHORT].align > usual->max_align)
-        flags_add(flags, "-fpack-struct=%u", traits->rules.pack = 1);
     toolchain->adapts_types = flags->len > count;
 }
 
