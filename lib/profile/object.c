@@ -92,8 +92,8 @@ void object_path(const struct loaded_object *object, char *path)
         path[length > 0 ? length : 0] = '\0';
         return;
     }
-    /* NOLINTBEGIN(clang-analyzer-core.N*): it lets getcwd return any address */
+    /* NOLINTBEGIN(clang-analyzer-core.NonNullParamChecker): it lets getcwd return any address */
     size_t used = *object->name != '/' && getcwd(path, PATH_MAX) ? strlen(path) : 0;
     snprintf(path + used, PATH_MAX - used, "%s%s", used ? "/" : "", object->name);
-    /* NOLINTEND(clang-analyzer-core.N*) */
+    /* NOLINTEND(clang-analyzer-core.NonNullParamChecker) */
 }

@@ -61,6 +61,7 @@ Test(errors, bad_bit_fields)
 Test(errors, bad_types)
 {
     EXPECT_FAULT("avr", BAD_TYPE, "the type is missing", .type = nullptr);
+    /* NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange) */
     EXPECT_FAULT("avr", BAD_TYPE, "99 is not a kind of type", .type = &(snug_type){.kind = 99});
     EXPECT_FAULT("avr", BAD_TYPE, "this target has no such scalar type",
                  .type = SNUG_SCALAR(INT128));

@@ -267,6 +267,7 @@ static void *churn_then_sleep(void *argument)
         size_t size = random_size(&seed, 256 * KIB) + 4 * KIB;
         free(*block);
         *block = malloc(size);
+        /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it loses track of which slot holds which */
         for (size_t offset = 0; offset < size; offset += 4 * KIB)
             (*block)[offset] = 1;
     }
