@@ -11,7 +11,10 @@
 #include <string.h>
 
 enum { TIMEOUT_SECONDS = 60 };
-constexpr int GRID_LEAST_SIZE = 16, GRID_DOUBLINGS = 15, GRID_LEAST_ALIGN = 16, GRID_ALIGNMENTS = 9;
+constexpr int GRID_LEAST_SIZE = 16;
+constexpr int GRID_DOUBLINGS = 15;
+constexpr int GRID_LEAST_ALIGN = 16;
+constexpr int GRID_ALIGNMENTS = 9;
 
 static const char *const *workload_argv(const struct settings *settings, const char *program,
                                         const char *name)

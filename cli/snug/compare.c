@@ -11,7 +11,8 @@
 
 enum { ALIGN = 256, VS, RUNS, TIMEOUT, LOAD, READY, IGNORE_STATUS, JSON };
 enum { USUAL_RUNS = 10, HANG_SECONDS = 60 };
-constexpr double SLOW_SECONDS = 2, HANG_FACTOR = 50;
+constexpr double SLOW_SECONDS = 2;
+constexpr double HANG_FACTOR = 50;
 
 static const struct argp_option options[] = {
     {"align", ALIGN, "N,...", 0, "Run snug at each of these minimum alignments (default 16,64)", 0},

@@ -8,10 +8,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-constexpr int KiB = 1 << 10, MiB = 1 << 20;
-constexpr int MOST_SIZE = 16 * MiB, MOST_WIDTH = 64, MOST_SHIFT = 16;
-constexpr int LEAST_LIVE = 2 * MiB, MOST_LIVE = 400 * MiB, MOST_BLOCKS = 1 << 20;
-constexpr int LEAST_ALIGN = 32, ALIGNMENTS = 8, MOST_TRIMS = 16, PHASE_NANOSECONDS = 30000000;
+constexpr int KiB = 1 << 10;
+constexpr int MiB = 1 << 20;
+constexpr int MOST_SIZE = 16 * MiB;
+constexpr int MOST_WIDTH = 64;
+constexpr int MOST_SHIFT = 16;
+constexpr int LEAST_LIVE = 2 * MiB;
+constexpr int MOST_LIVE = 400 * MiB;
+constexpr int MOST_BLOCKS = 1 << 20;
+constexpr int LEAST_ALIGN = 32;
+constexpr int ALIGNMENTS = 8;
+constexpr int MOST_TRIMS = 16;
+constexpr int PHASE_NANOSECONDS = 30000000;
 
 static bool one_in(uint64_t *random, uint32_t count)
 {

@@ -4,8 +4,10 @@
 
 #include <stdint.h>
 
-constexpr int PLAN_PHASES = 4, PLAN_MOST_THREADS = 48, PLAN_SIZES = 1024,
-              PLAN_DESCRIPTION_BYTES = 256;
+constexpr int PLAN_PHASES = 4;
+constexpr int PLAN_MOST_THREADS = 48;
+constexpr int PLAN_SIZES = 1024;
+constexpr int PLAN_DESCRIPTION_BYTES = 256;
 
 /* A grown block starts at its size over 2 to this power, and doubles. */
 enum { PLAN_LEAST_SIZE = 16, PLAN_DOUBLINGS = 3 };
