@@ -25,6 +25,15 @@ void message_print(const char *format, ...)
         continue;
 }
 
+const char *message_of_errno(void)
+{
+#if defined(__GLIBC__) && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 232
+    return strerrordesc_np(errno);
+#else
+    return strerror(errno);
+#endif
+}
+
 void message_abort(const char *fault, const void *address)
 {
     message_print("%s: %p", fault, address);

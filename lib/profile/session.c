@@ -51,7 +51,7 @@ static struct report_output *open_output(const char *value)
     struct report_output *output = os_map(0, sizeof *output);
     errno = ENOMEM;
     if (!output || !log_file_open(&output->log_file, destination)) {
-        message_print("ignoring " VARIABLE "%.160s: %s", value, strerror(errno));
+        message_print("ignoring " VARIABLE "%.160s: %s", value, message_of_errno());
         return nullptr;
     }
     output->is_json = is_json;
@@ -70,7 +70,7 @@ static struct profile_table *join_table(const char *number)
                                       : nullptr;
     if (!table)
         message_print("ignoring SNUG_PROFILE=" PROFILE_JOIN_PREFIX "%.160s: %s", number,
-                      strerror(errno));
+                      message_of_errno());
     return table;
 }
 
@@ -80,7 +80,7 @@ static struct profile_table *create_table(uint32_t interval, bool reports)
     struct profile_table *table = profile_table_create(options, interval ? &(int){} : nullptr);
     if (!table)
         message_print("ignoring %s: no room for its table: %s",
-                      interval ? "SNUG_PROFILE" : "SNUG_REPORT", strerror(errno));
+                      interval ? "SNUG_PROFILE" : "SNUG_REPORT", message_of_errno());
     return table;
 }
 
@@ -117,7 +117,7 @@ static void print_report(struct report_output *output)
     size_t length = report_format(table, subject, output->is_json, output->text);
     const struct log_file *log_file = &output->log_file;
     if (!log_file_write(log_file, output->text, length) && !log_file->is_descriptor)
-        message_print("cannot write the report to %.160s: %s", log_file->path, strerror(errno));
+        message_print("cannot write the report to %.160s: %s", log_file->path, message_of_errno());
 }
 
 /* Each loaded copy of the library runs this; the first does the work. */

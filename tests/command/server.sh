@@ -37,10 +37,10 @@ waits_until_ready() {
     same "$(wc -l <"$scratch/loads")" "$(jq '.allocators | length + 1' "$scratch/out")"
 }
 
-check "measures the server alone" measures_the_server_alone
+check_with_redis "measures the server alone" measures_the_server_alone
 check "leaves the load's environment unchanged" leaves_the_load_unchanged
-check "stops and counts a server under a wrapper script" stops_and_counts_a_wrapped_server
-check "starts the load once the server is ready" waits_until_ready
+check_with_redis "stops and counts a server under a wrapper script" stops_and_counts_a_wrapped_server
+check_with_redis "starts the load once the server is ready" waits_until_ready
 check "names a server that ends" refuses 1 "but ended: exit status 3: no port" \
     "$snug" compare --load false sh -c 'echo no port >&2; exit 3'
 check "names a server that crashes as it stops" refuses 1 "the server: Aborted" \

@@ -29,6 +29,15 @@ same() {
     [[ $1 == "$2" ]] || { printf 'got:      %s\nexpected: %s\n' "$1" "$2" && false; }
 }
 
+# check_with_redis NAME COMMAND...: Debian's Redis 8 calls jemalloc by name, and runs on no other malloc.
+check_with_redis() {
+    if [[ $(nm --dynamic "$(type -P redis-server)") == *dallocx* ]]; then
+        echo "# left out, since this Redis runs only on jemalloc: $1"
+    else
+        check "$@"
+    fi
+}
+
 # A script's last command.
 finish() {
     ((failures == 0))

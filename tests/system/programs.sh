@@ -83,5 +83,5 @@ check sqlite3 agrees sqlite3 :memory: ".read '$inputs/orders.sql'"
 check perl agrees env PERL_HASH_SEED=0 perl "$inputs/words.pl"
 check g++ agrees g++ -O2 -S -o - "$inputs/containers.cpp"
 check git agrees pack_a_history
-check redis agrees load_redis
+check_with_redis redis agrees load_redis
 finish
