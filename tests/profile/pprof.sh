@@ -16,5 +16,5 @@ check "allocated blocks" shows '^ *100000B? .* make_node$' -top -sample_index al
 check "waste, with its line" shows '^ *320000B .* make_node .*planted.c:[0-9]+$' -top -lines \
     -sample_index peak_alignment_waste
 check "callers" shows '^ *0 .* 640000B .* cycle_nodes$' -top -sample_index peak_space
-check "the alignment is a tag" shows '^ *6400000(.0)*B .*: 64B$' -tags -sample_index alloc_space
+check "the alignment is a tag" shows '^ *6400000(\.0)?B .*: 64B$' -tags -sample_index alloc_space
 finish
